@@ -1,0 +1,84 @@
+//! Finds arguments. On both GPUs a `va_list` points to one block that holds them all, promoted.
+
+use crate::directive::{Count, NEXT, Piece, Pieces, Position};
+
+/// How the arguments are spaced in their block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Alignment {
+    /// Each at a multiple of its size, as on NVPTX.
+    Natural,
+    /// With no padding, as on AMDGPU.
+    Packed,
+}
+
+/// A call's argument block, and the memory that its pointers reach.
+pub trait Arguments {
+    /// How the block is laid out.
+    fn alignment(&self) -> Alignment;
+    /// The `size` bytes, 4 or 8, at `offset` in the block.
+    fn load(&mut self, offset: usize, size: usize) -> u64;
+    /// The string at `address`, up to its terminator but never past `limit` bytes.
+    fn string(&mut self, address: u64, limit: usize) -> &[u8];
+    /// The `wchar_t` at `address`.
+    fn wide_character(&mut self, address: u64) -> u32;
+    /// Carries out a `%n`: stores `count` in the integer of `size` bytes at `address`.
+    fn store_count(&mut self, address: u64, size: u8, count: i32);
+}
+
+pub(crate) struct Reader<'a, A> {
+    pub(crate) arguments: &'a mut A,
+    format: &'a [u8],
+    /// The end of the argument before the next one.
+    offset: usize,
+}
+
+impl<'a, A: Arguments> Reader<'a, A> {
+    pub(crate) fn new(format: &'a [u8], arguments: &'a mut A) -> Self {
+        Self { arguments, format, offset: 0 }
+    }
+
+    pub(crate) fn read(&mut self, position: Position, size: usize) -> u64 {
+        let alignment = self.arguments.alignment();
+        if position != NEXT {
+            self.offset = end_of_arguments_before(position, self.format, alignment);
+        }
+        let start = align(self.offset, size, alignment);
+        self.offset = start + size;
+        self.arguments.load(start, size)
+    }
+}
+
+fn align(offset: usize, size: usize, alignment: Alignment) -> usize {
+    if alignment == Alignment::Natural && size == 8 { offset.next_multiple_of(8) } else { offset }
+}
+
+/// Reads the format again for each earlier argument, which spares every call a table of them.
+#[inline(never)]
+fn end_of_arguments_before(position: Position, format: &[u8], alignment: Alignment) -> usize {
+    (1..position).fold(0, |offset, earlier| {
+        let size = size_of_argument(earlier, format);
+        align(offset, size, alignment) + size
+    })
+}
+
+fn size_of_argument(position: Position, format: &[u8]) -> usize {
+    let size = Pieces::new(format).map_while(Result::ok).find_map(|piece| match piece {
+        Piece::Directive(directive) if directive.position == position => {
+            Some(directive.argument_size())
+        }
+        _ => None,
+    });
+    // Any other argument is a width or a precision.
+    size.unwrap_or(4)
+}
+
+impl Count {
+    /// The value as a signed number, taking a `*` from `read`.
+    pub(crate) fn resolve(self, read: &mut impl FnMut(Position) -> i32) -> Option<i64> {
+        match self {
+            Self::Absent => None,
+            Self::Literal(count) => Some(count.into()),
+            Self::Argument(position) => Some(read(position).into()),
+        }
+    }
+}

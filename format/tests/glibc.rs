@@ -1,0 +1,189 @@
+//! The engine against the host's `snprintf`, on seeded random directives.
+#![cfg(all(target_os = "linux", target_env = "gnu"))]
+
+use std::ffi::{CStr, CString};
+
+use c_format::{Alignment, Arguments, Error, Sink};
+use fastrand::Rng;
+
+const CASES: usize = 30_000;
+
+struct Text(Vec<u8>);
+
+impl Sink for Text {
+    fn put(&mut self, bytes: &[u8]) {
+        self.0.extend(bytes);
+    }
+    fn repeat(&mut self, byte: u8, count: usize) {
+        // Only the length of an enormous field is compared.
+        self.0.extend(std::iter::repeat_n(byte, count.min(1 << 16)));
+    }
+}
+
+struct Block(Alignment, Vec<u8>);
+
+impl Block {
+    fn new(alignment: Alignment, values: &[&[u8]]) -> Self {
+        let mut bytes = Vec::new();
+        for value in values {
+            if alignment == Alignment::Natural {
+                bytes.resize(bytes.len().next_multiple_of(value.len()), 0xAA);
+            }
+            bytes.extend(*value);
+        }
+        Self(alignment, bytes)
+    }
+}
+
+impl Arguments for Block {
+    fn alignment(&self) -> Alignment {
+        self.0
+    }
+    fn load(&mut self, offset: usize, size: usize) -> u64 {
+        self.1[offset..][..size].iter().rfold(0, |word, &byte| word << 8 | u64::from(byte))
+    }
+    fn string(&mut self, address: u64, limit: usize) -> &[u8] {
+        // SAFETY: the tests pass only live C strings.
+        let bytes = unsafe { CStr::from_ptr(address as _) }.to_bytes();
+        &bytes[..bytes.len().min(limit)]
+    }
+    fn wide_character(&mut self, address: u64) -> u32 {
+        // SAFETY: the tests pass only live, terminated wide strings.
+        unsafe { *(address as *const u32) }
+    }
+    fn store_count(&mut self, _: u64, _: u8, _: i32) {
+        unreachable!("%n is tested on the device");
+    }
+}
+
+macro_rules! compare {
+    ($format:expr $(, $value:expr)*) => {{
+        let format = CString::new($format).unwrap();
+        let mut buffer = [0_u8; 4096];
+        // SAFETY: each caller passes the arguments that its format names.
+        let length = unsafe {
+            libc::snprintf(buffer.as_mut_ptr().cast(), buffer.len(), format.as_ptr() $(, $value)*)
+        };
+        let expected = usize::try_from(length).ok().map(|length| buffer[..length].escape_ascii().to_string());
+        for alignment in [Alignment::Natural, Alignment::Packed] {
+            let mut text = Text(Vec::new());
+            let mut block = Block::new(alignment, &[$(&$value.to_le_bytes()),*]);
+            let result = c_format::format(&mut text, format.as_bytes(), &mut block);
+            let actual = result.ok().map(|_| text.0.escape_ascii().to_string());
+            assert_eq!(actual, expected, "{format:?} of {:?}", ($(&$value,)*));
+            assert_eq!(result.unwrap_or(-1), length);
+        }
+    }};
+}
+
+/// Flags, a width and a precision, in that order.
+fn modifiers(rng: &mut Rng, precision: u32) -> String {
+    let mut text: String = (0..rng.usize(0..3))
+        .map(|_| rng.choice("-+ #0'".chars().collect::<Vec<_>>()).unwrap())
+        .collect();
+    if rng.bool() {
+        text += &rng.u32(1..40).to_string();
+    }
+    match rng.u8(0..8) {
+        0..3 => {}
+        3 => text += ".",
+        4 => text += &format!(".{}", rng.u32(0..precision)),
+        _ => text += &format!(".{}", rng.u32(0..20)),
+    }
+    text
+}
+
+#[test]
+fn integers() {
+    let mut rng = Rng::with_seed(1);
+    for _ in 0..CASES {
+        let length = rng.choice(["", "hh", "h", "l", "ll", "j", "z", "t"]).unwrap();
+        let conversion = rng.choice(["d", "i", "u", "o", "x", "X"]).unwrap();
+        let value = rng.i64(..) >> rng.u32(0..64);
+        compare!(format!("<%{}{length}{conversion}>", modifiers(&mut rng, 70)), value);
+        compare!(format!("%{}p", modifiers(&mut rng, 70)), value);
+    }
+    compare!("%ld %d %hhd", i64::MIN, i32::MIN, 128_i32);
+}
+
+#[test]
+fn floats() {
+    let special = [0.0, f64::INFINITY, f64::NAN, f64::MAX, f64::MIN_POSITIVE, 5e-324, 0.5, 1e23];
+    let mut rng = Rng::with_seed(2);
+    for _ in 0..CASES {
+        let magnitude = match rng.u8(0..6) {
+            0 => rng.choice(special).unwrap(),
+            1 => f64::from_bits(rng.u64(..)),
+            2 => f64::from_bits(rng.u64(..) >> rng.u32(11..64)),
+            // Ties, and values at the edge of a carry into the next power of ten.
+            3 => f64::from(rng.u16(..)) / f64::from(1 << rng.u32(0..20)),
+            4 => 10_f64.powi(rng.i32(-8..22)) * (1.0 - 0.1_f64.powi(rng.i32(1..18))),
+            _ => rng.f64() * 10_f64.powi(rng.i32(-10..20)),
+        };
+        let value = if rng.bool() { -magnitude } else { magnitude };
+        let conversion = rng.choice(["f", "F", "e", "E", "g", "G", "a", "A", "lf"]).unwrap();
+        let format = format!("%{}{conversion}", modifiers(&mut rng, 1300));
+        // glibc drops the zeros of a `%#g` that rounds up into the exponent form. See `c23_alone`.
+        if !(format.contains('#')
+            && conversion.eq_ignore_ascii_case("g")
+            && format!("{magnitude:e}").starts_with('9'))
+        {
+            compare!(format, value);
+        }
+    }
+}
+
+#[test]
+fn characters_and_strings() {
+    let wide = ['w', 'i', 'd', 'e', '\0'];
+    let accented = ['a', 'é', '\0'];
+    let mut rng = Rng::with_seed(3);
+    for _ in 0..CASES / 10 {
+        let modifiers = modifiers(&mut rng, 10);
+        let narrow =
+            rng.choice([0, c"".as_ptr() as u64, c"caf\xe9 au lait".as_ptr() as u64]).unwrap();
+        let wide = rng.choice([0, wide.as_ptr() as u64, accented.as_ptr() as u64]).unwrap();
+        let character = rng.i32(0..300);
+        compare!(format!("%{modifiers}s|"), narrow);
+        compare!(format!("%{modifiers}ls|"), wide);
+        compare!(format!("%{modifiers}c|"), character);
+        compare!(format!("%{modifiers}lc|"), character);
+    }
+}
+
+#[test]
+fn stars_and_positions() {
+    let text = c"text".as_ptr() as u64;
+    for (width, precision) in [(8_i32, 2_i32), (-8, 2), (0, -1), (12, 0)] {
+        compare!("%*.*f|%c|%0*.*ld", width, precision, 2.5_f64, 65_i32, width, precision, 7_i64);
+        compare!("%4$s %3$*1$.*2$e %5$d %4$s %%", width, precision, 2.5_f64, text, -1_i32);
+    }
+    compare!("%2$f %1$d %3$ld", 1_i32, 2.0_f64, 3_i64);
+}
+
+#[test]
+fn odd_formats() {
+    for format in ["", "100%%", "%5%", "%y and %-3y", "ends in %", "%2147483648d", "%.99999999999d"]
+    {
+        compare!(format, 0_i32);
+    }
+}
+
+/// What glibc lacks in some version that is still in use, or gets wrong.
+#[test]
+fn c23_alone() {
+    let run = |format: &str, value: u64| {
+        let mut text = Text(Vec::new());
+        let mut block = Block::new(Alignment::Natural, &[&value.to_le_bytes()]);
+        c_format::format(&mut text, format.as_bytes(), &mut block)
+            .map(|_| String::from_utf8(text.0).unwrap())
+    };
+    assert_eq!(run("%1$b %1$#B %1$#010b", 5).unwrap(), "101 0B101 0b00000101");
+    assert_eq!(run("%lb", u64::MAX).unwrap(), "1".repeat(64));
+    assert_eq!(run("%1$w8d %1$wf16x", 0x1_FFFF).unwrap(), "-1 ffff");
+    assert_eq!(run("%w64d", 1 << 40).unwrap(), "1099511627776");
+    assert_eq!(run("%w7d", 0), Err(Error::InvalidFormat));
+    assert_eq!(run("%#g", 999_999.5_f64.to_bits()).unwrap(), "1.00000e+06");
+    assert_eq!(run("x%2147483647d", 0), Err(Error::Overflow));
+    assert_eq!(run("%#.2147483647g", 1e-4_f64.to_bits()), Err(Error::Overflow));
+}

@@ -1,0 +1,135 @@
+//! A host file with the behaviour of a C stream. Reads are buffered; writes go straight through.
+
+use std::collections::VecDeque;
+use std::fs::File;
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::path::Path;
+use std::task::Poll;
+
+use rustix::event::{PollFd, PollFlags, Timespec};
+
+const READ_AHEAD: usize = 16 << 10;
+
+pub(crate) struct HostFile {
+    pub(crate) file: File,
+    /// Read ahead or pushed back, and not yet delivered.
+    unread: VecDeque<u8>,
+    pub(crate) at_end: bool,
+    pub(crate) failed: bool,
+}
+
+impl HostFile {
+    pub(crate) fn new(file: File) -> Self {
+        Self { file, unread: VecDeque::new(), at_end: false, failed: false }
+    }
+
+    /// As `fopen`.
+    pub(crate) fn open(path: &Path, mode: &[u8]) -> io::Result<Self> {
+        let Some((&kind @ (b'r' | b'w' | b'a'), flags)) = mode.split_first() else {
+            return Err(ErrorKind::InvalidInput.into());
+        };
+        let update = flags.contains(&b'+');
+        let mut file = File::options()
+            .read(kind == b'r' || update)
+            .write(kind != b'r' || update)
+            .append(kind == b'a')
+            .truncate(kind == b'w')
+            .create(kind != b'r')
+            .create_new(kind != b'r' && flags.contains(&b'x'))
+            .open(path)?;
+        if kind == b'a' && !update {
+            // Only for `ftell`, so it does not matter that a pipe refuses.
+            file.seek(SeekFrom::End(0)).ok();
+        }
+        Ok(Self::new(file))
+    }
+
+    /// Reads `size` bytes, or fewer at the end, on an error or after a `delimiter`. Nothing is
+    /// consumed while it is pending, so requests that wait together each get one unbroken piece.
+    pub(crate) fn read(&mut self, size: usize, delimiter: Option<u8>) -> Poll<Vec<u8>> {
+        let mut searched = 0;
+        let length = loop {
+            let available = self.unread.len().min(size);
+            let found = delimiter.and_then(|end| {
+                self.unread.range(searched..available).position(|&byte| byte == end)
+            });
+            if let Some(index) = found {
+                break searched + index + 1;
+            }
+            searched = available;
+            if available == size || self.at_end {
+                break available;
+            }
+            if !self.is_ready(PollFlags::IN, Some(&Timespec::default())) {
+                return Poll::Pending;
+            }
+            let mut chunk = [0; READ_AHEAD];
+            match self.file.read(&mut chunk) {
+                Ok(0) => self.at_end = true,
+                Ok(count) => self.unread.extend(&chunk[..count]),
+                Err(error)
+                    if matches!(error.kind(), ErrorKind::Interrupted | ErrorKind::WouldBlock) => {}
+                Err(_) => {
+                    self.failed = true;
+                    break available;
+                }
+            }
+        };
+        Poll::Ready(self.unread.drain(..length).collect())
+    }
+
+    /// Whether the next call of that kind will not block. If `poll` fails, that call will say why.
+    fn is_ready(&self, kind: PollFlags, timeout: Option<&Timespec>) -> bool {
+        rustix::event::poll(&mut [PollFd::new(&self.file, kind)], timeout) != Ok(0)
+    }
+
+    /// Returns the number of bytes written, which is short only after an error.
+    pub(crate) fn write(&mut self, bytes: &[u8]) -> usize {
+        self.synchronize();
+        let mut written = 0;
+        while written < bytes.len() {
+            match self.file.write(&bytes[written..]) {
+                Ok(count @ 1..) => written += count,
+                Err(error)
+                    if matches!(error.kind(), ErrorKind::Interrupted | ErrorKind::WouldBlock) =>
+                {
+                    self.is_ready(PollFlags::OUT, None);
+                }
+                _ => {
+                    self.failed = true;
+                    break;
+                }
+            }
+        }
+        written
+    }
+
+    /// Moves the operating system's position back to the program's. A pipe keeps what was read.
+    pub(crate) fn synchronize(&mut self) {
+        if !self.unread.is_empty() && self.file.seek_relative(-(self.unread.len() as i64)).is_ok() {
+            self.unread.clear();
+        }
+    }
+
+    pub(crate) fn unget(&mut self, byte: u8) {
+        self.unread.push_front(byte);
+        self.at_end = false;
+    }
+
+    pub(crate) fn position(&mut self) -> Option<u64> {
+        self.file.stream_position().ok()?.checked_sub(self.unread.len() as u64)
+    }
+
+    pub(crate) fn seek(&mut self, offset: i64, whence: i32) -> Option<()> {
+        let target = match whence {
+            0 => SeekFrom::Start(offset.try_into().ok()?),
+            1 => SeekFrom::Current(offset.checked_sub(self.unread.len() as i64)?),
+            2 => SeekFrom::End(offset),
+            _ => return None,
+        };
+        self.file.seek(target).ok()?;
+        self.unread.clear();
+        self.at_end = false;
+        Some(())
+    }
+}

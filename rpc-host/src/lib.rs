@@ -1,0 +1,34 @@
+//! The server that answers a device's libc requests. It knows no GPU vendor: give it the mailbox's
+//! memory and call [`Server::poll`] while a kernel runs.
+//!
+//! Each request is a future, and a poll takes every port one step further, so neither a stalled
+//! warp nor a read that waits for input holds up the rest. Writes reach the operating system before
+//! they are acknowledged, so no way of ending can lose them. No word from the device is trusted.
+//!
+//! ```
+//! use rpc_host::{Activity, Mailbox, Options, Server};
+//! use rpc_proto::Layout;
+//!
+//! let layout = Layout::new(64, 32).unwrap();
+//! let mut memory = vec![0_u64; layout.size() / 8]; // For a GPU: pinned and mapped.
+//! // SAFETY: the memory is aligned, has the layout's size and outlives the mailbox.
+//! let mailbox = unsafe { Mailbox::new(memory.as_mut_ptr().cast(), layout) };
+//! let mut server = Server::new(&mailbox, Options::inherit()?);
+//! assert_eq!(server.poll().unwrap(), Activity::Idle);
+//! # Ok::<(), std::io::Error>(())
+//! ```
+
+mod arena;
+mod error;
+mod file;
+mod handlers;
+mod mailbox;
+mod options;
+mod request;
+mod server;
+mod streams;
+
+pub use error::{BadRequest, Cause, Stop};
+pub use mailbox::Mailbox;
+pub use options::Options;
+pub use server::{Activity, Server};

@@ -1,0 +1,89 @@
+//! The host's side: one thread takes a pending port and answers all of its lanes.
+
+use crate::layout::Endpoint;
+use crate::message::Opcode;
+use crate::packet::Packet;
+use crate::port::{Lock, Ours, Place, Port, Role};
+use crate::warp::{Group, LaneMask, Warp};
+
+/// The side that answers requests.
+pub enum Host {}
+
+impl Role for Host {
+    const OWNS_WHEN_FLAGS_DIFFER: bool = true;
+}
+
+/// A CPU thread, as a warp of one lane.
+#[derive(Clone, Copy)]
+pub struct Cpu;
+
+// SAFETY: with one lane there is nobody to wait for or to hear from.
+unsafe impl Warp for Cpu {
+    fn width(self) -> u32 {
+        1
+    }
+    fn lane(self) -> u32 {
+        0
+    }
+    fn active(self) -> LaneMask {
+        LaneMask(1)
+    }
+    fn sync(self, _: LaneMask) {}
+    fn read_lane(self, _: LaneMask, _: u32, value: u32) -> u32 {
+        value
+    }
+    fn ballot(self, _: LaneMask, vote: bool) -> LaneMask {
+        LaneMask(vote.into())
+    }
+    fn pause(self) {
+        #[cfg(not(test))]
+        core::hint::spin_loop();
+        #[cfg(test)]
+        loom::thread::yield_now();
+    }
+}
+
+/// What the device says of a request. Nothing in it has been checked.
+#[derive(Clone, Copy, Debug)]
+pub struct Header {
+    /// The lanes that take part.
+    pub lanes: LaneMask,
+    /// What they ask for.
+    pub opcode: Opcode,
+}
+
+impl Endpoint<Host> {
+    /// Takes port `index` if a new request is waiting there.
+    pub fn accept(&self, index: u32) -> Option<Port<'_, Host, Cpu, Ours>> {
+        if index >= self.ports {
+            return None;
+        }
+        // SAFETY: checked just above.
+        let place = unsafe { Place::new(self, index) };
+        if !place.is_ours(place.flag()) {
+            return None;
+        }
+        let flag = place.try_lock()?;
+        // SAFETY: `try_lock` gave this flag.
+        Some(unsafe { Port::new(Lock { place, group: Group::active(Cpu), flag }) })
+    }
+}
+
+impl Port<'_, Host, Cpu, Ours> {
+    /// The request's header.
+    pub fn header(&self) -> Header {
+        let header = self.lock.place.header();
+        // SAFETY: the port is ours, and only the device writes headers.
+        let (lanes, opcode) = unsafe { (header.lanes.get(), header.opcode.get()) };
+        Header { lanes: LaneMask(lanes), opcode: Opcode(opcode as u32) }
+    }
+
+    /// The packet of `lane`.
+    ///
+    /// # Safety
+    /// `width` is the mailbox's number of lanes, and `lane` is below it.
+    pub unsafe fn packet_of(&mut self, width: u32, lane: u32) -> Packet<'_> {
+        // SAFETY: the caller keeps it in bounds, and this thread is the only lane of its group.
+        unsafe { self.packet_at(width, lane) }
+    }
+}

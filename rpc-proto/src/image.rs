@@ -1,0 +1,22 @@
+//! The variables of a device image that the host fills in. Stored images depend on these names and
+//! layouts, so they never change: a new need gets a new variable.
+
+use bytemuck::{Pod, Zeroable};
+
+/// The name of the device's [`Endpoint`](crate::Endpoint).
+pub const CLIENT_SYMBOL: &str = "__llvm_rpc_client";
+/// Its size in LLVM 22. Later versions of LLVM use another layout, of another size.
+pub const CLIENT_SIZE: usize = 552;
+
+/// The name of the [`HeapRegion`], which only a program that allocates has.
+pub const HEAP_SYMBOL: &str = "__libc_gpu_heap";
+
+/// Zero-filled device memory for `malloc`, reserved before the first launch.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct HeapRegion {
+    /// Its device address.
+    pub base: u64,
+    /// Its size in bytes.
+    pub size: u64,
+}

@@ -1,0 +1,145 @@
+//! Lanes that act together.
+//!
+//! The same code has to work where lanes drift apart (NVIDIA since Volta) and where a lane has no
+//! progress of its own (AMD). So every exchange between lanes names its lanes and waits for them,
+//! and a lane never waits for another lane of its warp in any other way.
+
+/// A set of lanes: bit `n` stands for lane `n`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LaneMask(pub u64);
+
+impl LaneMask {
+    /// The set that holds only `lane`.
+    pub const fn only(lane: u32) -> Self {
+        Self(1_u64.wrapping_shl(lane))
+    }
+
+    /// The lowest lane, or 64 for the empty set.
+    pub const fn first(self) -> u32 {
+        self.0.trailing_zeros()
+    }
+
+    /// The number of lanes.
+    pub const fn count(self) -> u32 {
+        self.0.count_ones()
+    }
+
+    /// The lanes, in ascending order.
+    pub fn lanes(mut self) -> impl Iterator<Item = u32> {
+        core::iter::from_fn(move || {
+            let lane = (self.0 != 0).then(|| self.first())?;
+            self.0 &= self.0 - 1;
+            Some(lane)
+        })
+    }
+}
+
+/// The calling lane's view of its warp.
+///
+/// Every lane in the `lanes` argument of a method must make the same call with the same set.
+///
+/// # Safety
+/// The methods do what they say: the mailbox keeps lanes out of each other's packets, and out of
+/// the host's turn, with nothing else.
+pub unsafe trait Warp: Copy {
+    /// The number of lanes in a warp.
+    fn width(self) -> u32;
+    /// This lane's number, below [`Warp::width`].
+    fn lane(self) -> u32;
+    /// The lanes that are executing this call together, this one among them.
+    fn active(self) -> LaneMask;
+    /// Waits for `lanes`, and orders their earlier memory accesses before their later ones.
+    fn sync(self, lanes: LaneMask);
+    /// The `value` of lane `from`, which all of `lanes` name alike.
+    fn read_lane(self, lanes: LaneMask, from: u32, value: u32) -> u32;
+    /// Those of `lanes` whose `vote` is true.
+    fn ballot(self, lanes: LaneMask, vote: bool) -> LaneMask;
+    /// Lets others run between two polls.
+    fn pause(self);
+}
+
+/// Lanes of one warp that take the same steps, led by the lowest of them.
+#[derive(Clone, Copy)]
+pub struct Group<W> {
+    warp: W,
+    lanes: LaneMask,
+}
+
+impl<W: Warp> Group<W> {
+    /// The lanes that have arrived here together.
+    pub fn active(warp: W) -> Self {
+        Self { warp, lanes: warp.active() }
+    }
+
+    /// The warp that the lanes belong to.
+    pub fn warp(self) -> W {
+        self.warp
+    }
+
+    /// The members.
+    pub fn lanes(self) -> LaneMask {
+        self.lanes
+    }
+
+    /// Whether this lane acts for the group.
+    pub fn leads(self) -> bool {
+        self.warp.lane() == self.lanes.first()
+    }
+
+    /// The number of members below this lane.
+    pub fn rank(self) -> u32 {
+        (self.lanes.0 & (LaneMask::only(self.warp.lane()).0 - 1)).count_ones()
+    }
+
+    /// Waits for the members, and orders their earlier memory accesses before their later ones.
+    pub fn sync(self) {
+        self.warp.sync(self.lanes);
+    }
+
+    /// The members whose `vote` is true.
+    pub fn ballot(self, vote: bool) -> LaneMask {
+        self.warp.ballot(self.lanes, vote)
+    }
+
+    /// Whether any member's `vote` is true.
+    pub fn any(self, vote: bool) -> bool {
+        self.ballot(vote).0 != 0
+    }
+
+    /// The leader runs `work`; every member gets its result and sees the memory that it saw.
+    pub fn elect(self, work: impl FnOnce() -> u32) -> u32 {
+        let result = if self.leads() { work() } else { 0 };
+        self.sync();
+        self.warp.read_lane(self.lanes, self.lanes.first(), result)
+    }
+
+    /// The members that are `willing` run `work` together, while the others wait.
+    pub fn split(self, willing: bool, work: impl FnOnce(Self)) {
+        let lanes = self.ballot(willing);
+        if willing {
+            work(Self { lanes, ..self });
+        }
+        self.sync();
+    }
+
+    /// The members that have a `key` run `work`, one key after another, grouped by key.
+    pub fn for_each_key(self, key: Option<u32>, mut work: impl FnMut(Self)) {
+        // Every member runs every round. If a lane left the loop after its turn, the compiler could
+        // move the turn behind the loop, where an AMD wave runs all of them at once.
+        let mut waiting = self.ballot(key.is_some());
+        while waiting.0 != 0 {
+            let current = self.warp.read_lane(self.lanes, waiting.first(), key.unwrap_or(0));
+            let lanes = self.ballot(key == Some(current));
+            if key == Some(current) {
+                work(Self { lanes, ..self });
+            }
+            self.sync();
+            waiting.0 &= !lanes.0;
+        }
+    }
+
+    /// The members that are `willing` run `work` one at a time, each as a group of one.
+    pub fn take_turns(self, willing: bool, work: impl FnMut(Self)) {
+        self.for_each_key(willing.then(|| self.warp.lane()), work);
+    }
+}

@@ -2,11 +2,17 @@
 
 use std::collections::VecDeque;
 use std::fs::File;
-use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
 use std::path::Path;
+use std::rc::Weak;
 use std::task::Poll;
 
+use rustix::buffer::spare_capacity;
 use rustix::event::{PollFd, PollFlags, Timespec};
+use rustix::fs::{OFlags, SeekFrom as Whence, fcntl_getfl};
+use rustix::io::{Errno, retry_on_intr};
+
+use crate::batch::Batch;
 
 const READ_AHEAD: usize = 16 << 10;
 
@@ -16,11 +22,13 @@ pub(crate) struct HostFile {
     unread: VecDeque<u8>,
     pub(crate) at_end: bool,
     pub(crate) failed: bool,
+    /// The writes that are being collected.
+    pub(crate) batch: Weak<Batch>,
 }
 
 impl HostFile {
     pub(crate) fn new(file: File) -> Self {
-        Self { file, unread: VecDeque::new(), at_end: false, failed: false }
+        Self { file, unread: VecDeque::new(), at_end: false, failed: false, batch: Weak::new() }
     }
 
     /// As `fopen`.
@@ -83,25 +91,40 @@ impl HostFile {
         rustix::event::poll(&mut [PollFd::new(&self.file, kind)], timeout) != Ok(0)
     }
 
-    /// Returns the number of bytes written, which is short only after an error.
-    pub(crate) fn write(&mut self, bytes: &[u8]) -> usize {
+    /// As POSIX's `read`: whatever is there, up to `size` bytes.
+    pub(crate) fn read_some(&mut self, size: usize) -> Poll<Result<Vec<u8>, Errno>> {
+        if !self.unread.is_empty() {
+            return self.read(size.min(self.unread.len()), None).map(Ok);
+        }
+        let waits = || {
+            fcntl_getfl(&self.file)
+                .is_ok_and(|flags| !flags.intersects(OFlags::NONBLOCK | OFlags::WRONLY))
+        };
+        if size > 0 && !self.is_ready(PollFlags::IN, Some(&Timespec::default())) && waits() {
+            return Poll::Pending;
+        }
+        let mut bytes = Vec::with_capacity(size);
+        Poll::Ready(
+            retry_on_intr(|| rustix::io::read(&self.file, spare_capacity(&mut bytes)))
+                .map(|_| bytes),
+        )
+    }
+
+    /// Returns the number of bytes written, and the error that kept it short.
+    pub(crate) fn write(&mut self, bytes: &[u8]) -> (usize, Option<Errno>) {
         self.synchronize();
         let mut written = 0;
         while written < bytes.len() {
-            match self.file.write(&bytes[written..]) {
+            match rustix::io::write(&self.file, &bytes[written..]) {
                 Ok(count @ 1..) => written += count,
-                Err(error)
-                    if matches!(error.kind(), ErrorKind::Interrupted | ErrorKind::WouldBlock) =>
-                {
-                    self.is_ready(PollFlags::OUT, None);
-                }
-                _ => {
+                Err(Errno::INTR | Errno::AGAIN) => _ = self.is_ready(PollFlags::OUT, None),
+                failure => {
                     self.failed = true;
-                    break;
+                    return (written, Some(failure.err().unwrap_or(Errno::IO)));
                 }
             }
         }
-        written
+        (written, None)
     }
 
     /// Moves the operating system's position back to the program's. A pipe keeps what was read.
@@ -120,16 +143,17 @@ impl HostFile {
         self.file.stream_position().ok()?.checked_sub(self.unread.len() as u64)
     }
 
-    pub(crate) fn seek(&mut self, offset: i64, whence: i32) -> Option<()> {
+    /// Returns the new position.
+    pub(crate) fn seek(&mut self, offset: i64, whence: i32) -> Result<u64, Errno> {
         let target = match whence {
-            0 => SeekFrom::Start(offset.try_into().ok()?),
-            1 => SeekFrom::Current(offset.checked_sub(self.unread.len() as i64)?),
-            2 => SeekFrom::End(offset),
-            _ => return None,
+            0 => Whence::Start(offset as u64),
+            1 => Whence::Current(offset.saturating_sub(self.unread.len() as i64)),
+            2 => Whence::End(offset),
+            _ => return Err(Errno::INVAL),
         };
-        self.file.seek(target).ok()?;
+        let position = rustix::fs::seek(&self.file, target)?;
         self.unread.clear();
         self.at_end = false;
-        Some(())
+        Ok(position)
     }
 }

@@ -19,6 +19,7 @@
 //! ```
 
 mod arena;
+mod batch;
 mod error;
 mod file;
 mod handlers;

@@ -1,11 +1,16 @@
 //! The host's view of the shared buffer.
 
-use rpc_proto::{Endpoint, Host, Layout};
+use std::ptr::NonNull;
+
+use rpc_proto::extension::{Announcement, VERSION};
+use rpc_proto::{Endpoint, Host, Layout, Window};
 
 /// A mailbox in memory that the embedding program owns.
 pub struct Mailbox {
     pub(crate) endpoint: Endpoint<Host>,
     pub(crate) layout: Layout,
+    /// One for each port, if the extension is on offer.
+    pub(crate) windows: Option<NonNull<Window>>,
 }
 
 impl Mailbox {
@@ -21,6 +26,16 @@ impl Mailbox {
             buffer.write_bytes(0, layout.size());
             Endpoint::over(buffer, layout)
         };
-        Self { endpoint, layout }
+        Self { endpoint, layout, windows: None }
+    }
+
+    /// Turns the extension on. Returns what to write into the image so that the device uses it.
+    ///
+    /// # Safety
+    /// `windows` holds a window for each port and outlives the mailbox. The device reaches it at
+    /// `device_address`, and nothing else touches it.
+    pub unsafe fn extend(&mut self, windows: NonNull<Window>, device_address: u64) -> Announcement {
+        self.windows = Some(windows);
+        Announcement { version: VERSION, windows: device_address }
     }
 }

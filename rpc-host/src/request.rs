@@ -1,10 +1,13 @@
 //! The steps of one request. Every step takes or gives one value for each lane, in lane order.
 
+use std::ops::Range;
 use std::task::Poll;
 
 use bytemuck::Pod;
-use rpc_proto::{Cpu, Host, LaneMask, Ours, Packet, Port, blob};
+use rpc_proto::extension::Extent;
+use rpc_proto::{Cpu, Host, LaneMask, Ours, Packet, Port, Share, blob};
 
+use crate::Mailbox;
 use crate::error::Cause;
 use crate::server::Shared;
 
@@ -27,15 +30,15 @@ pub(crate) struct Request<'a> {
     port: Option<HostPort<'a>>,
     contents: Contents,
     lanes: LaneMask,
-    width: u32,
+    mailbox: &'a Mailbox,
 }
 
 impl<'a> Request<'a> {
-    /// `width` is the number of lanes of the mailbox that `port` belongs to.
-    pub(crate) fn new(shared: &'a Shared, port: HostPort<'a>, width: u32) -> Self {
+    /// `port` is one of `mailbox`.
+    pub(crate) fn new(shared: &'a Shared, mailbox: &'a Mailbox, port: HostPort<'a>) -> Self {
         shared.count_round_trip();
         let lanes = port.header().lanes;
-        Self { shared, port: Some(port), contents: Contents::Unread, lanes, width }
+        Self { shared, port: Some(port), contents: Contents::Unread, lanes, mailbox }
     }
 
     /// Hands the port back for the last time.
@@ -62,16 +65,17 @@ impl<'a> Request<'a> {
 
     /// Fails unless the header's lanes are some of the mailbox's.
     pub(crate) fn check_lanes(&self) -> Result<(), Cause> {
-        let LaneMask(mask) = self.lanes;
-        let possible = mask.checked_ilog2().is_some_and(|last| last < self.width);
-        possible.then_some(()).ok_or(Cause::LaneMask { mask, width: self.width })
+        let (LaneMask(mask), width) = (self.lanes, self.mailbox.layout.lanes());
+        let possible = mask.checked_ilog2().is_some_and(|last| last < width);
+        possible.then_some(()).ok_or(Cause::LaneMask { mask, width })
     }
 
     fn each_packet(&mut self, mut visit: impl FnMut(usize, Packet<'_>)) {
         let Some(port) = &mut self.port else { return };
-        for (rank, lane) in self.lanes.lanes().take_while(|&lane| lane < self.width).enumerate() {
+        let width = self.mailbox.layout.lanes();
+        for (rank, lane) in self.lanes.lanes().take_while(|&lane| lane < width).enumerate() {
             // SAFETY: `width` is the mailbox's, and `lane` is below it.
-            visit(rank, unsafe { port.packet_of(self.width, lane) });
+            visit(rank, unsafe { port.packet_of(width, lane) });
         }
     }
 
@@ -144,6 +148,64 @@ impl<'a> Request<'a> {
         for step in 0..blob::steps(blobs.iter().map(Vec::len).max().unwrap_or(0)) {
             self.write(|rank, mut packet| packet.write_blob_part(step, &blobs[rank])).await;
         }
+    }
+
+    pub(crate) fn has_window(&self) -> bool {
+        self.mailbox.windows.is_some()
+    }
+
+    /// Visits every lane's share of the window, in as many steps as the longest extent needs.
+    async fn each_share(
+        &mut self,
+        extents: &[Extent],
+        mut visit: impl FnMut(usize, Range<usize>, Share<'_>),
+    ) {
+        let lanes = self.lanes.count();
+        let longest = extents.iter().map(|extent| extent.units()).max().unwrap_or(0);
+        for step in 0..longest.div_ceil(Share::units_per_step(lanes)) {
+            if step > 0 {
+                self.exchange().await;
+            }
+            let (Some(port), Some(windows)) = (&mut self.port, self.mailbox.windows) else {
+                return;
+            };
+            for (rank, &extent) in (0..lanes).zip(extents) {
+                // SAFETY: the mailbox has a window for each port, and this thread is the only lane.
+                let share = unsafe { port.share_of(windows.as_ptr(), lanes, rank) };
+                visit(rank as usize, share.units_in_step(step, extent), share);
+            }
+        }
+    }
+
+    /// Takes the input that starts in the window together with the packets just received.
+    pub(crate) async fn receive_inputs(&mut self, extents: &[Extent]) -> Vec<Vec<u8>> {
+        let mut inputs: Vec<Vec<u8>> = vec![Vec::new(); extents.len()];
+        self.each_share(extents, |rank, units, share| {
+            let input = &mut inputs[rank];
+            let start = input.len();
+            input.resize(start + 16 * units.len(), 0);
+            share.read(input[start..].as_chunks_mut().0);
+            if start == 0 && !units.is_empty() {
+                input.drain(..extents[rank].skew());
+            }
+            input.truncate(extents[rank].length());
+        })
+        .await;
+        inputs
+    }
+
+    /// Gives the output that starts in the window together with the packets just sent. Each has
+    /// the skew of its lane's room.
+    pub(crate) async fn send_outputs(&mut self, rooms: &[Extent], outputs: &[Vec<u8>]) {
+        let extents: Vec<Extent> = rooms
+            .iter()
+            .zip(outputs)
+            .map(|(room, output)| Extent::new(room.skew(), output.len()))
+            .collect();
+        self.each_share(&extents, |rank, units, mut share| {
+            share.write(0, units.map(|index| extents[rank].gather(&outputs[rank], index)));
+        })
+        .await;
     }
 }
 

@@ -36,6 +36,13 @@ impl Shared {
         self.activity.set(Activity::Served);
     }
 
+    /// Lets every other port take a step.
+    pub(crate) async fn next_poll(&self) {
+        self.activity.set(Activity::Served);
+        let mut outcomes = [Poll::Pending, Poll::Ready(())].into_iter();
+        self.wait_for(|| outcomes.next().unwrap_or(Poll::Ready(()))).await;
+    }
+
     /// Repeats `attempt`, once a poll, until something outside this process lets it finish.
     pub(crate) async fn wait_for<T>(&self, mut attempt: impl FnMut() -> Poll<T>) -> T {
         std::future::poll_fn(|_| {
@@ -79,8 +86,8 @@ impl<'mailbox> Server<'mailbox> {
             if slot.is_none()
                 && let Some(port) = self.mailbox.endpoint.accept(index)
             {
-                let width = self.mailbox.layout.lanes();
-                *slot = Some(Box::pin(handlers::serve(self.shared.clone(), port, index, width)));
+                *slot =
+                    Some(Box::pin(handlers::serve(self.shared.clone(), self.mailbox, port, index)));
             }
             if let Some(request) = slot
                 && let Poll::Ready(outcome) = request.as_mut().poll(&mut context)

@@ -33,12 +33,9 @@ impl Streams {
         })
     }
 
-    /// The standard streams stay open.
     pub(crate) fn close(&mut self, stream: Stream) -> Result<(), Cause> {
         self.get(stream)?;
-        if !stream.is_standard() {
-            self.open.remove(&stream);
-        }
+        self.open.remove(&stream.canonical());
         Ok(())
     }
 }

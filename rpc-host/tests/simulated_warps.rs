@@ -50,7 +50,7 @@ unsafe impl Warp for Lane<'_> {
             self.gather(vote.into()).iter().rfold(0, |mask, &vote| mask << 1 | u64::from(vote)),
         )
     }
-    fn pause(self) {
+    fn pause(self, _: u32) {
         thread::yield_now();
     }
 }

@@ -5,7 +5,7 @@ use crate::layout::Endpoint;
 use crate::message::Opcode;
 use crate::packet::Packet;
 use crate::port::{Lock, Ours, Place, Port, Role};
-use crate::warp::{Group, Warp};
+use crate::warp::{Group, LaneMask, Warp};
 
 /// The side that starts requests.
 pub enum Device {}
@@ -23,27 +23,38 @@ impl Endpoint<Device> {
         opcode: Opcode,
         hint: u32,
     ) -> Option<Port<'_, Device, W, Ours>> {
+        self.open_for(group, group.lanes(), opcode, hint)
+    }
+
+    /// As `open`, but the header names the packets of `slots`.
+    pub(crate) fn open_for<W: Warp>(
+        &self,
+        group: Group<W>,
+        slots: LaneMask,
+        opcode: Opcode,
+        hint: u32,
+    ) -> Option<Port<'_, Device, W, Ours>> {
         let mut index = hint.checked_rem(self.ports)?;
-        let found = group.elect(|| {
+        let [index, flag] = group.elect(|| {
+            let mut failures: u32 = 0;
             loop {
                 // SAFETY: `index` is a remainder of the number of ports.
                 let place = unsafe { Place::new(self, index) };
                 if let Some(flag) = place.try_lock() {
                     // SAFETY: the port is locked and ours, and the other lanes are waiting.
                     unsafe {
-                        place.header().lanes.set(group.lanes().0);
+                        place.header().lanes.set(slots.0);
                         place.header().opcode.set(opcode.0.into());
                     }
-                    return index << 1 | flag;
+                    return [index, flag];
                 }
                 index = (index + 1) % self.ports;
-                group.warp().pause();
+                group.warp().pause(failures);
+                failures = failures.saturating_add(1);
             }
         });
         // SAFETY: these are the index and the flag with which the leader locked the port.
-        Some(unsafe {
-            Port::new(Lock { place: Place::new(self, found >> 1), group, flag: found & 1 })
-        })
+        Some(unsafe { Port::new(Lock { place: Place::new(self, index), group, flag }) })
     }
 }
 
@@ -56,6 +67,7 @@ impl<W: Warp> Port<'_, Device, W, Ours> {
     }
 
     /// One round trip: hands the port to the host and waits until it is back.
+    #[inline(never)]
     pub fn exchange(&mut self) {
         self.lock.hand_over();
         self.lock.wait_for_turn();

@@ -35,7 +35,7 @@ unsafe impl Warp for Cpu {
     fn ballot(self, _: LaneMask, vote: bool) -> LaneMask {
         LaneMask(vote.into())
     }
-    fn pause(self) {
+    fn pause(self, _: u32) {
         #[cfg(not(test))]
         core::hint::spin_loop();
         #[cfg(test)]

@@ -8,6 +8,9 @@ pub const CLIENT_SYMBOL: &str = "__llvm_rpc_client";
 /// Its size in LLVM 22. Later versions of LLVM use another layout, of another size.
 pub const CLIENT_SIZE: usize = 552;
 
+/// The name of the [`Announcement`](crate::extension::Announcement). LLVM's servers leave it zero.
+pub const EXTENSION_SYMBOL: &str = "__libc_gpu_server";
+
 /// The name of the [`HeapRegion`], which only a program that allocates has.
 pub const HEAP_SYMBOL: &str = "__libc_gpu_heap";
 

@@ -22,6 +22,7 @@
 
 pub mod blob;
 mod device;
+pub mod extension;
 mod host;
 pub mod image;
 mod layout;
@@ -30,8 +31,10 @@ pub mod message;
 mod models;
 mod packet;
 mod port;
+mod spread;
 mod sync;
 mod warp;
+mod window;
 
 pub use device::Device;
 pub use host::{Cpu, Header, Host};
@@ -39,4 +42,6 @@ pub use layout::{Endpoint, Layout, MAX_PORTS};
 pub use message::Opcode;
 pub use packet::{PACKET_BYTES, Packet};
 pub use port::{Ours, Port, Role, Theirs};
+pub use spread::Spread;
 pub use warp::{Group, LaneMask, Warp};
+pub use window::{Share, Unit, WINDOW_BYTES, Window};

@@ -4,19 +4,20 @@ use core::fmt;
 
 use bytemuck::{Pod, Zeroable};
 
-/// The most bytes that a lane may ask to read, or should write, in one request.
+/// A lane can always move this many bytes in one request, whatever the other lanes ask for.
 pub const MAX_TRANSFER: usize = 64 << 20;
 
 /// What a request asks for. The top byte tells families apart; libc's is `c`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Opcode(pub u32);
 
-macro_rules! libc_opcodes {
-    ($($(#[$doc:meta])* $name:ident = $number:literal,)*) => {
+/// Defines a family of opcodes, and a function that names them.
+macro_rules! opcodes {
+    ($family:literal, $names:ident; $($(#[$doc:meta])* $name:ident = $number:literal,)*) => {
         impl Opcode {
-            $($(#[$doc])* pub const $name: Self = Self(0x6300_0000 + $number);)*
+            $($(#[$doc])* pub const $name: Self = Self((($family as u32) << 24) + $number);)*
 
-            fn name(self) -> Option<&'static str> {
+            pub(crate) fn $names(self) -> Option<&'static str> {
                 match self {
                     $(Self::$name => Some(stringify!($name)),)*
                     _ => None,
@@ -26,7 +27,10 @@ macro_rules! libc_opcodes {
     };
 }
 
-libc_opcodes! {
+pub(crate) use opcodes;
+
+opcodes! {
+    b'c', libc_name;
     /// Does nothing.
     NOOP = 0,
     /// Ends the program with a status.
@@ -98,7 +102,7 @@ libc_opcodes! {
 impl fmt::Display for Opcode {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{:#010x}", self.0)?;
-        self.name().map_or(Ok(()), |name| write!(out, " ({name})"))
+        self.libc_name().or(self.extension_name()).map_or(Ok(()), |name| write!(out, " ({name})"))
     }
 }
 
@@ -118,6 +122,24 @@ impl Stream {
     pub const STDERR: Self = Self(3);
     /// Handles are multiples of this.
     pub const HANDLE_ALIGNMENT: u64 = 4;
+
+    /// The stream that has file descriptor `fd`, or [`Stream::NONE`] if `fd` is negative.
+    pub const fn from_descriptor(fd: i32) -> Self {
+        match fd {
+            ..0 => Self::NONE,
+            0..3 => Self(fd as u64 + 1),
+            _ => Self((fd as u64 - 2) * Self::HANDLE_ALIGNMENT),
+        }
+    }
+
+    /// The file descriptor of a standard stream, or of a handle that our own server issued.
+    pub const fn descriptor(self) -> i32 {
+        if self.is_standard() {
+            self.0 as i32 - 1
+        } else {
+            (self.0 / Self::HANDLE_ALIGNMENT) as i32 + 2
+        }
+    }
 
     /// Drops the bits above a tag, which mean nothing.
     pub const fn canonical(self) -> Self {
@@ -163,6 +185,16 @@ pub struct Unget {
     pub character: i64,
     /// Where to push it.
     pub stream: Stream,
+}
+
+/// The answer to [`Opcode::REMOVE`] and [`Opcode::RENAME`].
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Status {
+    /// 0, or -1 on failure.
+    pub result: i64,
+    /// The cause of a failure, from a server that has announced the extension; else stale data.
+    pub errno: i64,
 }
 
 /// The host's packet in the last phase of a printf request.

@@ -120,7 +120,7 @@ unsafe impl Warp for Drifting<'_> {
         let [low, high] = self.meet(vote.into());
         LaneMask((low | high << 1).into())
     }
-    fn pause(self) {
+    fn pause(self, _: u32) {
         thread::yield_now();
     }
 }

@@ -36,7 +36,7 @@ pub(crate) struct Lock<'mailbox, R: Role, W: Warp> {
 /// A port of an endpoint, locked or not.
 pub(crate) struct Place<'mailbox, R> {
     endpoint: &'mailbox Endpoint<R>,
-    index: u32,
+    pub(crate) index: u32,
 }
 
 impl<'mailbox, R: Role> Place<'mailbox, R> {
@@ -126,7 +126,7 @@ impl<R: Role, W: Warp> Lock<'_, R, W> {
     pub(crate) fn wait_for_turn(&self) {
         if self.group.leads() {
             while !self.place.acquire(self.flag) {
-                self.group.warp().pause();
+                self.group.warp().pause(0);
             }
         }
         self.group.sync();

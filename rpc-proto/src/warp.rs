@@ -54,8 +54,8 @@ pub unsafe trait Warp: Copy {
     fn read_lane(self, lanes: LaneMask, from: u32, value: u32) -> u32;
     /// Those of `lanes` whose `vote` is true.
     fn ballot(self, lanes: LaneMask, vote: bool) -> LaneMask;
-    /// Lets others run between two polls.
-    fn pause(self);
+    /// Lets others run between two polls; for longer, if many `failures` show contention.
+    fn pause(self, failures: u32);
 }
 
 /// Lanes of one warp that take the same steps, led by the lowest of them.
@@ -107,10 +107,16 @@ impl<W: Warp> Group<W> {
     }
 
     /// The leader runs `work`; every member gets its result and sees the memory that it saw.
-    pub fn elect(self, work: impl FnOnce() -> u32) -> u32 {
-        let result = if self.leads() { work() } else { 0 };
+    pub fn elect<const N: usize>(self, work: impl FnOnce() -> [u32; N]) -> [u32; N] {
+        let mut result = if self.leads() { work() } else { [0; N] };
         self.sync();
-        self.warp.read_lane(self.lanes, self.lanes.first(), result)
+        result.iter_mut().for_each(|word| *word = self.read_lane(self.lanes.first(), *word));
+        result
+    }
+
+    /// The `value` of the member `from`, which all members name alike.
+    pub fn read_lane(self, from: u32, value: u32) -> u32 {
+        self.warp.read_lane(self.lanes, from, value)
     }
 
     /// The members that are `willing` run `work` together, while the others wait.
@@ -128,7 +134,7 @@ impl<W: Warp> Group<W> {
         // move the turn behind the loop, where an AMD wave runs all of them at once.
         let mut waiting = self.ballot(key.is_some());
         while waiting.0 != 0 {
-            let current = self.warp.read_lane(self.lanes, waiting.first(), key.unwrap_or(0));
+            let current = self.read_lane(waiting.first(), key.unwrap_or(0));
             let lanes = self.ballot(key == Some(current));
             if key == Some(current) {
                 work(Self { lanes, ..self });

@@ -1,13 +1,15 @@
 //! The opcodes of `stdio.h`, but for printf.
 
 use std::ffi::OsStr;
-use std::fs;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-use rpc_proto::message::{Read, Seek, Stream, Unget};
+use rpc_proto::message::{Read, Seek, Status, Stream, Unget};
+use rustix::fs;
+use rustix::io::Errno;
 
 use super::destinations;
+use crate::batch;
 use crate::error::Cause;
 use crate::file::HostFile;
 use crate::request::{Request, check_lengths, up_to_nul};
@@ -18,7 +20,7 @@ fn status(succeeded: bool) -> i64 {
     if succeeded { 0 } else { -1 }
 }
 
-fn path(bytes: &[u8]) -> &Path {
+pub(super) fn path(bytes: &[u8]) -> &Path {
     OsStr::from_bytes(bytes).as_ref()
 }
 
@@ -27,14 +29,11 @@ pub(super) async fn write(
     fixed: Option<Stream>,
     suffix: &[u8],
 ) -> Result<(), Cause> {
-    let table = &request.shared.streams;
     let streams = destinations(request, fixed).await;
-    let texts = request.receive_blobs().await?;
-    let write = |(stream, mut text): (Stream, Vec<u8>)| {
-        text.extend(suffix);
-        Ok(table.borrow_mut().get(stream)?.write(&text) as u64)
-    };
-    request.reply(streams.into_iter().zip(texts), write).await
+    let mut texts = request.receive_blobs().await?;
+    texts.iter_mut().for_each(|text| text.extend(suffix));
+    let outcomes = batch::write_all(request.shared, streams.into_iter().zip(texts)).await;
+    request.reply(outcomes, |outcome| Ok(outcome?.unwrap_or(0) as u64)).await
 }
 
 async fn read_bytes(
@@ -92,7 +91,11 @@ pub(super) async fn open(request: &mut Request<'_>) -> Result<(), Cause> {
 pub(super) async fn close(request: &mut Request<'_>) -> Result<(), Cause> {
     let table = &request.shared.streams;
     let streams: Vec<Stream> = request.receive().await;
-    request.reply(streams, |stream| table.borrow_mut().close(stream).map(|()| 0_i64)).await
+    // The standard streams stay open: LLVM's library has no way to learn that they are gone.
+    let close = |stream: Stream| {
+        if stream.is_standard() { Ok(0_i64) } else { table.borrow_mut().close(stream).map(|()| 0) }
+    };
+    request.reply(streams, close).await
 }
 
 /// Serves an opcode that sends a stream and gets a number.
@@ -118,7 +121,7 @@ pub(super) async fn seek(request: &mut Request<'_>) -> Result<(), Cause> {
     let table = &request.shared.streams;
     let seeks: Vec<Seek> = request.receive().await;
     let seek = |Seek { stream, offset, whence }| {
-        Ok(status(table.borrow_mut().get(stream)?.seek(offset, whence as i32).is_some()))
+        Ok(status(table.borrow_mut().get(stream)?.seek(offset, whence as i32).is_ok()))
     };
     request.reply(seeks, seek).await
 }
@@ -151,10 +154,20 @@ pub(super) async fn unget(request: &mut Request<'_>) -> Result<(), Cause> {
     request.reply(ungets, unget).await
 }
 
+fn status_with_cause(outcome: Result<(), Errno>) -> Result<Status, Cause> {
+    Ok(Status {
+        result: status(outcome.is_ok()),
+        errno: outcome.err().map_or(0, Errno::raw_os_error).into(),
+    })
+}
+
 pub(super) async fn remove(request: &mut Request<'_>) -> Result<(), Cause> {
     let names = request.receive_strings().await?;
-    let remove = |name: &Path| fs::remove_file(name).or_else(|_| fs::remove_dir(name));
-    request.reply(names, |name| Ok(status(remove(path(&name)).is_ok()))).await
+    let remove = |name: &Path| match fs::unlink(name) {
+        Err(Errno::ISDIR) => fs::rmdir(name),
+        outcome => outcome,
+    };
+    request.reply(names, |name| status_with_cause(remove(path(&name)))).await
 }
 
 pub(super) async fn rename(request: &mut Request<'_>) -> Result<(), Cause> {
@@ -162,7 +175,7 @@ pub(super) async fn rename(request: &mut Request<'_>) -> Result<(), Cause> {
     let new = request.receive_strings().await?;
     request
         .reply(old.iter().zip(&new), |(old, new)| {
-            Ok(status(fs::rename(path(old), path(new)).is_ok()))
+            status_with_cause(fs::rename(path(old), path(new)))
         })
         .await
 }

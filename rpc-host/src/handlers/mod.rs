@@ -1,9 +1,11 @@
 //! What each opcode does. `docs/protocol.md` lists the packets of each.
 
+mod extension;
 mod files;
 mod printf;
 mod process;
 mod protocol_tests;
+mod system_calls;
 
 use std::rc::Rc;
 
@@ -11,19 +13,20 @@ use c_format::Alignment::{Natural, Packed};
 use rpc_proto::Opcode;
 use rpc_proto::message::Stream;
 
+use crate::Mailbox;
 use crate::error::{BadRequest, Cause, Stop};
 use crate::request::{HostPort, Request};
 use crate::server::Shared;
 
-/// Runs the request that is waiting in `port`, number `index` of a mailbox of `width` lanes.
+/// Runs the request that is waiting in `port`, which is number `index` of `mailbox`.
 pub(crate) async fn serve(
     shared: Rc<Shared>,
+    mailbox: &Mailbox,
     port: HostPort<'_>,
     index: u32,
-    width: u32,
 ) -> Result<(), Stop> {
     let opcode = port.header().opcode;
-    let mut request = Request::new(&shared, port, width);
+    let mut request = Request::new(&shared, mailbox, port);
     match dispatch(&mut request, opcode).await {
         Ok(stop) => {
             request.finish();
@@ -80,7 +83,7 @@ async fn dispatch(request: &mut Request<'_>, opcode: Opcode) -> Result<Option<St
         Opcode::TEST_INCREMENT => protocol_tests::increment(request).await,
         Opcode::TEST_STEP_ORDER => protocol_tests::step_order(request).await,
         Opcode::TEST_ECHO => protocol_tests::echo(request).await?,
-        _ => return Err(Cause::UnknownOpcode),
+        _ => extension::call(request, opcode).await?,
     }
     Ok(None)
 }

@@ -141,7 +141,7 @@ impl Writer<'_> {
     const CHUNK: usize = 1 << 20;
 
     fn flush(&mut self) {
-        self.complete &= self.file.write(&self.pending) == self.pending.len();
+        self.complete &= self.file.write(&self.pending).1.is_none();
         self.pending.clear();
     }
 }

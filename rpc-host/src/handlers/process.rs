@@ -4,7 +4,7 @@ use std::ffi::{OsStr, c_void};
 use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::ExitStatusExt;
-use std::process::{Child, Command};
+use std::process::{Child, Command, Stdio};
 use std::task::Poll;
 
 use rpc_proto::message::Stream;
@@ -74,8 +74,10 @@ pub(super) async fn system(request: &mut Request<'_>) -> Result<(), Cause> {
 
 /// `command` is the program's own argument to `system`, which C hands to the shell.
 fn start_shell(command: &[u8], streams: &mut Streams) -> io::Result<Child> {
-    let mut share =
-        |stream: Stream| streams.get(stream).map_err(io::Error::other)?.file.try_clone();
+    let mut share = |stream: Stream| match streams.get(stream) {
+        Ok(open) => open.file.try_clone().map(Stdio::from),
+        Err(_) => Ok(Stdio::null()),
+    };
     Command::new("/bin/sh")
         .arg("-c")
         .arg(OsStr::from_bytes(command))

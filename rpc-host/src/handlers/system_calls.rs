@@ -1,0 +1,150 @@
+//! What each call of the extension does, for one lane.
+
+use std::fs::{File, Metadata};
+use std::io;
+use std::os::unix::fs::MetadataExt;
+use std::task::Poll;
+
+use rpc_proto::Opcode;
+use rpc_proto::extension::{Call, FileStatus, NO_OFFSET, open_flags};
+use rpc_proto::message::Stream;
+use rustix::buffer::spare_capacity;
+use rustix::fs::{self, Access, Mode, OFlags};
+use rustix::io::Errno;
+
+use super::files::path;
+use crate::error::Cause;
+use crate::file::HostFile;
+use crate::server::Shared;
+
+#[derive(Default)]
+pub(super) struct Answer {
+    pub(super) result: u64,
+    pub(super) output: Vec<u8>,
+}
+
+impl Answer {
+    pub(super) fn number(result: u64) -> Self {
+        Self { result, output: Vec::new() }
+    }
+
+    fn bytes(output: Vec<u8>) -> Self {
+        Self { result: output.len() as u64, output }
+    }
+}
+
+/// POSIX lets a program try a descriptor that is not open, so here that does not end it.
+impl From<Cause> for Errno {
+    fn from(_: Cause) -> Self {
+        Self::BADF
+    }
+}
+
+pub(super) async fn run(
+    shared: &Shared,
+    opcode: Opcode,
+    call: &Call,
+    input: &[u8],
+) -> Result<Answer, Errno> {
+    let [first, second, third] = call.arguments;
+    let (stream, room) = (Stream(first), call.output.length());
+    if opcode == Opcode::SYS_READ && second == NO_OFFSET {
+        let attempt = || match shared.streams.borrow_mut().get(stream) {
+            Ok(file) => file.read_some(room),
+            Err(cause) => Poll::Ready(Err(cause.into())),
+        };
+        return shared.wait_for(attempt).await.map(Answer::bytes);
+    }
+
+    let mut streams = shared.streams.borrow_mut();
+    let done = |()| Answer::default();
+    match opcode {
+        Opcode::SYS_WRITE if second == NO_OFFSET => match streams.get(stream)?.write(input) {
+            (0, Some(errno)) => Err(errno),
+            (written, _) => Ok(Answer::number(written as u64)),
+        },
+        Opcode::SYS_WRITE => Ok(Answer::number(rustix::io::pwrite(
+            &streams.get(stream)?.file,
+            input,
+            second,
+        )? as u64)),
+        Opcode::SYS_READ => {
+            let mut bytes = Vec::with_capacity(room);
+            rustix::io::pread(&streams.get(stream)?.file, spare_capacity(&mut bytes), second)?;
+            Ok(Answer::bytes(bytes))
+        }
+        Opcode::SYS_OPEN => {
+            let file = fs::open(
+                path(input),
+                host_flags(first as u32),
+                Mode::from_bits_truncate(second as u32),
+            )?;
+            Ok(Answer::number(streams.insert(HostFile::new(file.into())).0))
+        }
+        Opcode::SYS_TMPFILE => {
+            let file: File = tempfile::tempfile().map_err(errno)?;
+            Ok(Answer::number(streams.insert(HostFile::new(file)).0))
+        }
+        Opcode::SYS_CLOSE => Ok(done(streams.close(stream)?)),
+        Opcode::SYS_SEEK => {
+            streams.get(stream)?.seek(second as i64, third as i32).map(Answer::number)
+        }
+        Opcode::SYS_STAT => status(std::fs::metadata(path(input))),
+        Opcode::SYS_FSTAT => status(streams.get(stream)?.file.metadata()),
+        Opcode::SYS_UNLINK => fs::unlink(path(input)).map(done),
+        Opcode::SYS_MKDIR => {
+            fs::mkdir(path(input), Mode::from_bits_truncate(first as u32)).map(done)
+        }
+        Opcode::SYS_RMDIR => fs::rmdir(path(input)).map(done),
+        Opcode::SYS_ACCESS => {
+            fs::access(path(input), Access::from_bits_retain(first as u32)).map(done)
+        }
+        Opcode::SYS_ISATTY => {
+            rustix::termios::tcgetwinsize(&streams.get(stream)?.file).map(|_| Answer::default())
+        }
+        _ => Err(Errno::NOSYS),
+    }
+}
+
+fn errno(error: io::Error) -> Errno {
+    Errno::from_io_error(&error).unwrap_or(Errno::INVAL)
+}
+
+/// Some of these bits differ between Linux's architectures.
+fn host_flags(flags: u32) -> OFlags {
+    let known = [
+        (open_flags::WRITE_ONLY, OFlags::WRONLY),
+        (open_flags::READ_WRITE, OFlags::RDWR),
+        (open_flags::CREATE, OFlags::CREATE),
+        (open_flags::EXCLUSIVE, OFlags::EXCL),
+        (open_flags::TRUNCATE, OFlags::TRUNC),
+        (open_flags::APPEND, OFlags::APPEND),
+        (open_flags::NONBLOCK, OFlags::NONBLOCK),
+        (open_flags::DIRECTORY, OFlags::DIRECTORY),
+        (open_flags::NOFOLLOW, OFlags::NOFOLLOW),
+        (open_flags::SYNC, OFlags::SYNC),
+    ];
+    let asked = known.into_iter().filter(|(wire, _)| flags & wire != 0);
+    asked.fold(OFlags::CLOEXEC, |all, (_, host)| all | host)
+}
+
+fn status(metadata: io::Result<Metadata>) -> Result<Answer, Errno> {
+    let file = metadata.map_err(errno)?;
+    let status = FileStatus {
+        dev: file.dev(),
+        ino: file.ino(),
+        nlink: file.nlink(),
+        mode: file.mode(),
+        uid: file.uid(),
+        gid: file.gid(),
+        padding: 0,
+        rdev: file.rdev(),
+        size: file.size() as i64,
+        blksize: file.blksize() as i64,
+        blocks: file.blocks() as i64,
+        atime: [file.atime(), file.atime_nsec()],
+        mtime: [file.mtime(), file.mtime_nsec()],
+        ctime: [file.ctime(), file.ctime_nsec()],
+    };
+    Ok(Answer { result: 0, output: bytemuck::bytes_of(&status).to_vec() })
+}

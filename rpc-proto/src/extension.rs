@@ -1,0 +1,168 @@
+//! Our additions to LLVM's opcodes: calls that carry bulk data and return the cause of a failure.
+//!
+//! Every one has the same shape. Each lane sends a [`Call`] and some input, and gets a [`Reply`]
+//! and some output. Input and output travel through the port's [`Window`](crate::Window), the first
+//! part of each together with its packet, so a small call is one round trip. Errors are Linux's
+//! `errno` numbers, and flags and modes are those of Linux on x86-64.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::message::{Opcode, opcodes};
+
+/// The version of the extension that this crate describes. Later versions only add opcodes.
+pub const VERSION: u64 = 1;
+
+/// How a server offers the extension: it writes this into the image before the first launch.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Announcement {
+    /// The server's [`VERSION`], or 0 for none.
+    pub version: u64,
+    /// The device's address of the windows, one for each port, aligned to 16 bytes.
+    pub windows: u64,
+}
+
+opcodes! {
+    b'g', extension_name;
+    /// Writes the input to stream `[0]`, at offset `[1]` unless that is [`NO_OFFSET`].
+    SYS_WRITE = 0,
+    /// Reads from stream `[0]` into the output, at offset `[1]` unless that is [`NO_OFFSET`].
+    SYS_READ = 1,
+    /// Opens the path in the input with flags `[0]` and mode `[1]`, and returns its stream.
+    SYS_OPEN = 2,
+    /// Closes stream `[0]`.
+    SYS_CLOSE = 3,
+    /// Moves stream `[0]` by `[1]` from whence `[2]`, and returns its position.
+    SYS_SEEK = 4,
+    /// Outputs the [`FileStatus`] of the path in the input.
+    SYS_STAT = 5,
+    /// Outputs the [`FileStatus`] of stream `[0]`.
+    SYS_FSTAT = 6,
+    /// Deletes the file named by the input.
+    SYS_UNLINK = 7,
+    /// Makes the directory named by the input, with mode `[0]`.
+    SYS_MKDIR = 8,
+    /// Deletes the directory named by the input.
+    SYS_RMDIR = 9,
+    /// Succeeds if stream `[0]` is a terminal.
+    SYS_ISATTY = 10,
+    /// Opens a new file that has no name, and returns its stream.
+    SYS_TMPFILE = 11,
+    /// Checks the path in the input for the access bits `[0]`.
+    SYS_ACCESS = 12,
+}
+
+/// In place of an offset: use the stream's position, and advance it.
+pub const NO_OFFSET: u64 = u64::MAX;
+
+/// The flags of [`Opcode::SYS_OPEN`].
+pub mod open_flags {
+    /// For reading only.
+    pub const READ_ONLY: u32 = 0;
+    /// For writing only.
+    pub const WRITE_ONLY: u32 = 1;
+    /// For both.
+    pub const READ_WRITE: u32 = 2;
+    /// The bits that hold one of those three.
+    pub const ACCESS: u32 = 3;
+    /// Makes the file if it is missing.
+    pub const CREATE: u32 = 0o100;
+    /// With [`CREATE`], fails if it is not.
+    pub const EXCLUSIVE: u32 = 0o200;
+    /// Empties the file.
+    pub const TRUNCATE: u32 = 0o1000;
+    /// Every write goes to the end.
+    pub const APPEND: u32 = 0o2000;
+    /// Calls that would wait fail instead.
+    pub const NONBLOCK: u32 = 0o4000;
+    /// Fails unless the path names a directory.
+    pub const DIRECTORY: u32 = 0o200_000;
+    /// Fails if the path names a symbolic link.
+    pub const NOFOLLOW: u32 = 0o400_000;
+    /// A write returns only when its data is on the disk.
+    pub const SYNC: u32 = 0o4_010_000;
+}
+
+/// A buffer's length, and in the low four bits its address modulo 16. Data keeps that skew in the
+/// window, so that the device copies in aligned pieces on both ends.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Extent(u64);
+
+impl Extent {
+    /// Of `length` bytes at `address`.
+    pub fn new(address: usize, length: usize) -> Self {
+        Self((length << 4 | address % 16) as u64)
+    }
+
+    /// Of `bytes`.
+    pub fn of(bytes: &[u8]) -> Self {
+        Self::new(bytes.as_ptr().addr(), bytes.len())
+    }
+
+    /// The number of bytes.
+    pub fn length(self) -> usize {
+        (self.0 >> 4) as usize
+    }
+
+    /// The number of unused bytes before them in the first unit.
+    pub fn skew(self) -> usize {
+        (self.0 % 16) as usize
+    }
+
+    /// The number of 16-byte units that they touch.
+    pub fn units(self) -> usize {
+        if self.length() == 0 { 0 } else { (self.skew() + self.length()).div_ceil(16) }
+    }
+}
+
+/// A lane's first packet.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Call {
+    /// What the opcode's description calls `[0]`, `[1]` and `[2]`.
+    pub arguments: [u64; 3],
+    /// The bytes that follow. A path has no terminator.
+    pub input: Extent,
+    /// The room for output.
+    pub output: Extent,
+}
+
+/// The host's packet for a lane.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Reply {
+    /// The result, or minus `errno`.
+    pub result: i64,
+    /// The bytes of output that follow.
+    pub length: u64,
+}
+
+/// The output of [`Opcode::SYS_STAT`], which is also the device's `struct stat`.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+#[allow(missing_docs, reason = "the fields are POSIX's")]
+pub struct FileStatus {
+    pub dev: u64,
+    pub ino: u64,
+    pub nlink: u64,
+    pub mode: u32,
+    pub uid: u32,
+    pub gid: u32,
+    pub padding: u32,
+    pub rdev: u64,
+    pub size: i64,
+    pub blksize: i64,
+    pub blocks: i64,
+    /// Seconds and nanoseconds, as are the next two.
+    pub atime: [i64; 2],
+    pub mtime: [i64; 2],
+    pub ctime: [i64; 2],
+}
+
+impl Opcode {
+    /// Whether this is one of the extension's, in this version.
+    pub fn is_extension(self) -> bool {
+        self.extension_name().is_some()
+    }
+}

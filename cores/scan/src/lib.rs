@@ -2,13 +2,24 @@
 //!
 //! Everything looks one character ahead and no further, so the same code reads strings and streams.
 //! It needs no heap. Where the standard leaves a choice, the result is glibc's.
+//!
+//! `scanf` fails on a field that stops half way, such as `1e+`, `0x` or two characters for a `%3c`,
+//! and returns `EOF` for an encoding error, as the standard says. glibc 2.36 does neither.
 #![no_std]
 #![forbid(unsafe_code)]
 
+mod big;
+mod directive;
+mod float;
 mod integer;
+mod rounding;
+mod scanf;
 mod source;
+mod text;
 
+pub use float::{double, single};
 pub use integer::{Integer, Standard, integer};
+pub use scanf::{Error, Outcome, Scanf, Targets};
 pub use source::{END, Source};
 
 /// A number, as the type that the caller asked for.

@@ -27,7 +27,7 @@ impl<Unit: Copy + Into<u32>> Source for &[Unit] {
 
 /// A source, and how far it has been read.
 pub(crate) struct Cursor<'a, S> {
-    source: &'a mut S,
+    pub(crate) source: &'a mut S,
     pub(crate) taken: usize,
     /// The source is not asked for more than this, so a full field never waits for input.
     pub(crate) limit: usize,
@@ -61,6 +61,11 @@ impl<'a, S: Source> Cursor<'a, S> {
             self.advance();
         }
         found
+    }
+
+    /// Takes as much of `word` as is there, in either case, and accepts it if that is all of it.
+    pub(crate) fn accept_word(&mut self, word: &[u8]) -> bool {
+        word.iter().all(|&letter| self.eat(letter)).then(|| self.accept()).is_some()
     }
 
     /// Takes a sign if there is one, and says whether it was a minus.

@@ -1,7 +1,9 @@
 //! The parsers against the host's, on seeded random text.
 #![cfg(all(target_os = "linux", target_env = "gnu"))]
 
+mod floats;
 mod integers;
+mod scanf;
 
 use std::ffi::{CStr, c_char};
 

@@ -1,5 +1,6 @@
 //! Finds arguments. On both GPUs a `va_list` points to one block that holds them all, promoted.
 
+use crate::Encoding;
 use crate::directive::{Count, NEXT, Piece, Pieces, Position};
 
 /// How the arguments are spaced in their block.
@@ -23,17 +24,25 @@ pub trait Arguments {
     fn wide_character(&mut self, address: u64) -> u32;
     /// Carries out a `%n`: stores `count` in the integer of `size` bytes at `address`.
     fn store_count(&mut self, address: u64, size: u8, count: i32);
+    /// The locale's encoding, asked for only when a character changes its width.
+    fn encoding(&self) -> Encoding {
+        Encoding::Ascii
+    }
+    /// What `%m` stands for: `strerror(errno)`, in ASCII. Without an `errno`, it stands for itself.
+    fn error_text(&mut self) -> &[u8] {
+        b"%m"
+    }
 }
 
-pub(crate) struct Reader<'a, A> {
+pub(crate) struct Reader<'a, U, A> {
     pub(crate) arguments: &'a mut A,
-    format: &'a [u8],
+    format: &'a [U],
     /// The end of the argument before the next one.
     offset: usize,
 }
 
-impl<'a, A: Arguments> Reader<'a, A> {
-    pub(crate) fn new(format: &'a [u8], arguments: &'a mut A) -> Self {
+impl<'a, U: Copy + Into<u32>, A: Arguments> Reader<'a, U, A> {
+    pub(crate) fn new(format: &'a [U], arguments: &'a mut A) -> Self {
         Self { arguments, format, offset: 0 }
     }
 
@@ -54,14 +63,18 @@ fn align(offset: usize, size: usize, alignment: Alignment) -> usize {
 
 /// Reads the format again for each earlier argument, which spares every call a table of them.
 #[inline(never)]
-fn end_of_arguments_before(position: Position, format: &[u8], alignment: Alignment) -> usize {
+fn end_of_arguments_before(
+    position: Position,
+    format: &[impl Copy + Into<u32>],
+    alignment: Alignment,
+) -> usize {
     (1..position).fold(0, |offset, earlier| {
         let size = size_of_argument(earlier, format);
         align(offset, size, alignment) + size
     })
 }
 
-fn size_of_argument(position: Position, format: &[u8]) -> usize {
+fn size_of_argument(position: Position, format: &[impl Copy + Into<u32>]) -> usize {
     let size = Pieces::new(format).map_while(Result::ok).find_map(|piece| match piece {
         Piece::Directive(directive) if directive.position == position => {
             Some(directive.argument_size())

@@ -50,6 +50,10 @@ pub(crate) struct Directive {
 }
 
 impl Directive {
+    pub(crate) fn is_float(&self) -> bool {
+        matches!(self.conversion | 0x20, b'a' | b'e' | b'f' | b'g')
+    }
+
     /// The size of the promoted argument. `long double` is `double` on both GPUs.
     pub(crate) fn argument_size(&self) -> usize {
         match self.conversion | 0x20 {
@@ -60,48 +64,51 @@ impl Directive {
     }
 }
 
-pub(crate) enum Piece<'format> {
-    Text(&'format [u8]),
+pub(crate) enum Piece<'format, U> {
+    Text(&'format [U]),
     Directive(Directive),
 }
 
-pub(crate) struct Pieces<'format> {
-    rest: &'format [u8],
+/// `U` is a byte or a wide character.
+pub(crate) struct Pieces<'format, U> {
+    rest: &'format [U],
 }
 
-impl<'format> Iterator for Pieces<'format> {
-    type Item = Result<Piece<'format>, Error>;
+impl<'format, U: Copy + Into<u32>> Iterator for Pieces<'format, U> {
+    type Item = Result<Piece<'format, U>, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if *self.rest.first()? == b'%' {
+        if self.peek()? == b'%' {
             return Some(self.directive());
         }
-        let length = self.rest.iter().take_while(|&&byte| byte != b'%').count();
+        let length = self.rest.iter().take_while(|&&unit| unit.into() != b'%'.into()).count();
         self.rest.split_off(..length).map(Piece::Text).map(Ok)
     }
 }
 
-impl<'format> Pieces<'format> {
-    pub(crate) fn new(format: &'format [u8]) -> Self {
+impl<'format, U: Copy + Into<u32>> Pieces<'format, U> {
+    pub(crate) fn new(format: &'format [U]) -> Self {
         Self { rest: format }
     }
 
     #[inline(never)]
-    fn directive(&mut self) -> Result<Piece<'format>, Error> {
+    fn directive(&mut self) -> Result<Piece<'format, U>, Error> {
         let whole = self.rest;
-        self.eat(b'%');
+        self.advance();
         let position = self.position()?;
         let flags = self.flags();
         let width = self.count(Count::Absent)?;
         let precision = if self.eat(b'.') { self.count(Count::Literal(0))? } else { Count::Absent };
         let bits = self.length_modifier()?;
-        let conversion = *self.rest.split_off_first().ok_or(Error::InvalidFormat)?;
+        let conversion = self.peek().ok_or(Error::InvalidFormat)?;
+        self.advance();
+        let text = |length: usize| Ok(Piece::Text(whole.get(..length).unwrap_or_default()));
         let (conversion, bits) = match conversion {
-            b'%' => return Ok(Piece::Text(b"%")),
+            b'%' => return text(1),
             b'C' | b'S' | b'p' => (conversion | 0x20, 64),
-            b'a' | b'b' | b'c' | b'd' | b'e' | b'f' | b'g' | b'i' | b'n' | b'o' | b's' | b'u'
-            | b'x' | b'A' | b'B' | b'E' | b'F' | b'G' | b'X' => (conversion, bits),
-            _ => return Ok(Piece::Text(&whole[..whole.len() - self.rest.len()])),
+            b'a'..=b'g' | b'i' | b'm' | b'n' | b'o' | b's' | b'u' | b'x' => (conversion, bits),
+            b'A' | b'B' | b'E' | b'F' | b'G' | b'X' => (conversion, bits),
+            _ => return text(whole.len() - self.rest.len()),
         };
         let wide = bits == 64;
         Ok(Piece::Directive(Directive {
@@ -115,18 +122,27 @@ impl<'format> Pieces<'format> {
         }))
     }
 
+    /// A character outside ASCII stays outside it.
+    fn peek(&self) -> Option<u8> {
+        self.rest.first().map(|&unit| unit.into().min(0xFF) as u8)
+    }
+
+    fn advance(&mut self) {
+        self.rest.split_off_first();
+    }
+
     fn eat(&mut self, byte: u8) -> bool {
-        self.rest.first() == Some(&byte) && self.rest.split_off_first().is_some()
+        (self.peek() == Some(byte)).then(|| self.advance()).is_some()
     }
 
     /// Saturates, so that a number past `INT_MAX` stays past it.
     fn number(&mut self) -> Option<u32> {
         let mut number = None;
-        while let [digit @ b'0'..=b'9', rest @ ..] = self.rest {
+        while let Some(digit @ b'0'..=b'9') = self.peek() {
             number = Some(
                 number.unwrap_or(0_u32).saturating_mul(10).saturating_add((digit - b'0').into()),
             );
-            self.rest = rest;
+            self.advance();
         }
         number
     }
@@ -146,7 +162,7 @@ impl<'format> Pieces<'format> {
 
     fn flags(&mut self) -> Flags {
         let mut flags = Flags::default();
-        while let [byte, rest @ ..] = self.rest {
+        while let Some(byte) = self.peek() {
             flags = match byte {
                 b'-' => flags.with(Flags::LEFT),
                 b'+' => flags.with(Flags::PLUS),
@@ -157,7 +173,7 @@ impl<'format> Pieces<'format> {
                 b'\'' => flags,
                 _ => break,
             };
-            self.rest = rest;
+            self.advance();
         }
         flags
     }
@@ -170,24 +186,23 @@ impl<'format> Pieces<'format> {
     }
 
     fn length_modifier(&mut self) -> Result<u8, Error> {
-        let (bits, rest) = match self.rest {
-            [b'h', b'h', rest @ ..] => (8, rest),
-            [b'h', rest @ ..] => (16, rest),
-            [b'l', b'l', rest @ ..] | [b'l' | b'j' | b'z' | b't' | b'L' | b'q', rest @ ..] => {
-                (64, rest)
-            }
-            [b'w', rest @ ..] => {
-                self.rest = rest;
+        let Some(letter @ (b'h' | b'l' | b'j' | b'z' | b't' | b'L' | b'q' | b'w')) = self.peek()
+        else {
+            return Ok(32);
+        };
+        self.advance();
+        let doubled = matches!(letter, b'h' | b'l') && self.eat(letter);
+        match letter {
+            b'h' => Ok(if doubled { 8 } else { 16 }),
+            b'w' => {
                 // clang's `int_fastN_t` is `intN_t` on both GPUs.
                 self.eat(b'f');
                 match self.number() {
-                    Some(bits @ (8 | 16 | 32 | 64)) => (bits as u8, self.rest),
-                    _ => return Err(Error::InvalidFormat),
+                    Some(bits @ (8 | 16 | 32 | 64)) => Ok(bits as u8),
+                    _ => Err(Error::InvalidFormat),
                 }
             }
-            rest => (32, rest),
-        };
-        self.rest = rest;
-        Ok(bits)
+            _ => Ok(64),
+        }
     }
 }

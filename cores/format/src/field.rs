@@ -11,6 +11,12 @@ pub trait Sink {
     fn repeat(&mut self, byte: u8, count: usize);
 }
 
+/// A destination for wide text. The bytes that it gets as a [`Sink`] are ASCII characters.
+pub trait WideSink: Sink {
+    /// Appends `character`.
+    fn put_wide(&mut self, character: u32);
+}
+
 /// A sink, and the length of what it has been given.
 pub(crate) struct Output<'a, S> {
     sink: &'a mut S,
@@ -36,6 +42,14 @@ impl<'a, S: Sink> Output<'a, S> {
     pub(crate) fn repeat(&mut self, byte: u8, count: usize) {
         self.length += count;
         self.sink.repeat(byte, count);
+    }
+}
+
+impl<S: WideSink> Output<'_, S> {
+    #[inline(never)]
+    pub(crate) fn put_wide(&mut self, character: u32) {
+        self.length += 1;
+        self.sink.put_wide(character);
     }
 }
 

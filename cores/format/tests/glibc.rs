@@ -1,13 +1,20 @@
-//! The engine against the host's `snprintf`, on seeded random directives.
+//! The engine against the host's `snprintf` and `swprintf`, on seeded random directives.
 #![cfg(all(target_os = "linux", target_env = "gnu"))]
 
 use std::ffi::{CStr, CString};
 
-use c_format::{Alignment, Arguments, Error, Sink};
+use c_format::{Alignment, Arguments, Encoding, Error, Sink, WideSink};
 use fastrand::Rng;
 
-const CASES: usize = 30_000;
+const CASES: usize = 320_000;
 
+unsafe extern "C" {
+    fn swprintf(buffer: *mut u32, size: usize, format: *const u32, ...) -> i32;
+    fn strfromd(buffer: *mut u8, size: usize, format: *const libc::c_char, value: f64) -> i32;
+    safe fn __ctype_get_mb_cur_max() -> usize;
+}
+
+/// Wide text is kept as UTF-8.
 struct Text(Vec<u8>);
 
 impl Sink for Text {
@@ -17,6 +24,12 @@ impl Sink for Text {
     fn repeat(&mut self, byte: u8, count: usize) {
         // Only the length of an enormous field is compared.
         self.0.extend(std::iter::repeat_n(byte, count.min(1 << 16)));
+    }
+}
+
+impl WideSink for Text {
+    fn put_wide(&mut self, character: u32) {
+        self.0.extend(char::from_u32(character).unwrap().to_string().bytes());
     }
 }
 
@@ -54,6 +67,12 @@ impl Arguments for Block {
     fn store_count(&mut self, _: u64, _: u8, _: i32) {
         unreachable!("%n is tested on the device");
     }
+    fn encoding(&self) -> Encoding {
+        if __ctype_get_mb_cur_max() > 1 { Encoding::Utf8 } else { Encoding::Ascii }
+    }
+    fn error_text(&mut self) -> &[u8] {
+        b"Permission denied"
+    }
 }
 
 macro_rules! compare {
@@ -73,6 +92,23 @@ macro_rules! compare {
             assert_eq!(actual, expected, "{format:?} of {:?}", ($(&$value,)*));
             assert_eq!(result.unwrap_or(-1), length);
         }
+    }};
+}
+
+macro_rules! compare_wide {
+    ($format:expr $(, $value:expr)*) => {{
+        let format: Vec<u32> = $format.chars().map(u32::from).chain([0]).collect();
+        let mut buffer = ['\0'; 1024];
+        // SAFETY: each caller passes the arguments that its format names, and they hold characters.
+        let length = unsafe {
+            swprintf(buffer.as_mut_ptr().cast(), buffer.len(), format.as_ptr() $(, $value)*)
+        };
+        let expected = usize::try_from(length).ok().map(|length| String::from_iter(&buffer[..length]));
+        let mut text = Text(Vec::new());
+        let mut block = Block::new(Alignment::Natural, &[$(&$value.to_le_bytes()),*]);
+        let result = c_format::format_wide(&mut text, &format[..format.len() - 1], &mut block);
+        let actual = result.ok().map(|_| String::from_utf8(text.0).unwrap());
+        assert_eq!((result.unwrap_or(-1), actual), (length, expected), "{:?}", $format);
     }};
 }
 
@@ -148,6 +184,64 @@ fn characters_and_strings() {
         compare!(format!("%{modifiers}ls|"), wide);
         compare!(format!("%{modifiers}c|"), character);
         compare!(format!("%{modifiers}lc|"), character);
+    }
+}
+
+#[test]
+fn text_in_utf8() {
+    // SAFETY: the name is a C string, and the locale is this thread's alone.
+    unsafe {
+        let locale = libc::newlocale(libc::LC_ALL_MASK, c"C.UTF-8".as_ptr(), std::ptr::null_mut());
+        assert!(!locale.is_null(), "the host has no C.UTF-8");
+        libc::uselocale(locale);
+    }
+    let wide = ['a', 'é', '€', '😀', 'z', '\0'];
+    let mut rng = Rng::with_seed(4);
+    for _ in 0..CASES / 30 {
+        let modifiers = modifiers(&mut rng, 10);
+        let narrow =
+            rng.choice([0, c"aé€😀z".as_ptr() as u64, c"caf\xe9!".as_ptr() as u64]).unwrap();
+        let (string, character) = (wide.as_ptr() as u64, rng.choice(wide).unwrap() as u32);
+        compare!(format!("%{modifiers}ls|%{modifiers}lc"), string, character);
+        compare_wide!(format!("é%{modifiers}ls|%{modifiers}lc"), string, character);
+        compare_wide!(format!("%{modifiers}s|%{modifiers}c"), narrow, 65_i32);
+        compare_wide!(format!("%{modifiers}x €%% %{modifiers}g"), character, 0.1_f64);
+    }
+    compare_wide!("%2$s %1$d %ť", 1_i32, c"é".as_ptr() as u64);
+}
+
+#[test]
+fn the_text_of_errno_takes_no_argument() {
+    for format in ["%m %d", "%20m|%-20m|%.4m|%d"] {
+        // SAFETY: the thread's own errno.
+        unsafe { *libc::__errno_location() = libc::EACCES };
+        compare!(format, 7_i32);
+    }
+}
+
+#[test]
+fn without_floats() {
+    let run = |format: &[u8]| {
+        let mut text = Text(Vec::new());
+        let mut block = Block::new(Alignment::Natural, &[&42_u64.to_le_bytes()]);
+        (c_format::format_without_floats(&mut text, format, &mut block), text.0)
+    };
+    assert_eq!(run(b"<%4ld>"), (Ok(6), b"<  42>".to_vec()));
+    assert_eq!(run(b"<%f>"), (Err(Error::InvalidFormat), b"<".to_vec()));
+}
+
+#[test]
+fn one_float() {
+    for format in [c"%f", c"%.3E", c"%.a", c"%.17g"] {
+        let (mut text, mut buffer) = (Text(Vec::new()), [0; 64]);
+        // SAFETY: the buffer has that size, and the format is one that the function takes.
+        let length = unsafe { strfromd(buffer.as_mut_ptr(), buffer.len(), format.as_ptr(), -0.1) };
+        assert_eq!(c_format::format_float(&mut text, format.to_bytes(), -0.1), Ok(length));
+        assert_eq!(text.0, buffer[..length as usize]);
+    }
+    for format in ["", "f", "%d", "%f%f", "%.*f", "%2$f", "%f "] {
+        let result = c_format::format_float(&mut Text(Vec::new()), format.as_bytes(), 1.0);
+        assert_eq!(result, Err(Error::InvalidFormat), "{format}");
     }
 }
 

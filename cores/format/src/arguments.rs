@@ -16,6 +16,10 @@ pub enum Alignment {
 pub trait Arguments {
     /// How the block is laid out.
     fn alignment(&self) -> Alignment;
+    /// The block's address modulo 8. It is not 0 once `va_arg` has taken an odd number of `int`s.
+    fn skew(&self) -> usize {
+        0
+    }
     /// The `size` bytes, 4 or 8, at `offset` in the block.
     fn load(&mut self, offset: usize, size: usize) -> u64;
     /// The string at `address`, up to its terminator but never past `limit` bytes.
@@ -37,23 +41,23 @@ pub trait Arguments {
 pub(crate) struct Reader<'a, U, A> {
     pub(crate) arguments: &'a mut A,
     format: &'a [U],
-    /// The end of the argument before the next one.
+    /// The end of the argument before the next one, from the multiple of 8 that the block follows.
     offset: usize,
 }
 
 impl<'a, U: Copy + Into<u32>, A: Arguments> Reader<'a, U, A> {
     pub(crate) fn new(format: &'a [U], arguments: &'a mut A) -> Self {
-        Self { arguments, format, offset: 0 }
+        Self { offset: arguments.skew(), arguments, format }
     }
 
     pub(crate) fn read(&mut self, position: Position, size: usize) -> u64 {
-        let alignment = self.arguments.alignment();
+        let (alignment, skew) = (self.arguments.alignment(), self.arguments.skew());
         if position != NEXT {
-            self.offset = end_of_arguments_before(position, self.format, alignment);
+            self.offset = end_of_arguments_before(position, self.format, alignment, skew);
         }
         let start = align(self.offset, size, alignment);
         self.offset = start + size;
-        self.arguments.load(start, size)
+        self.arguments.load(start - skew, size)
     }
 }
 
@@ -67,8 +71,9 @@ fn end_of_arguments_before(
     position: Position,
     format: &[impl Copy + Into<u32>],
     alignment: Alignment,
+    skew: usize,
 ) -> usize {
-    (1..position).fold(0, |offset, earlier| {
+    (1..position).fold(skew, |offset, earlier| {
         let size = size_of_argument(earlier, format);
         align(offset, size, alignment) + size
     })

@@ -33,7 +33,8 @@ impl WideSink for Text {
     }
 }
 
-struct Block(Alignment, Vec<u8>);
+/// The arguments, and how many bytes of them `va_arg` has taken.
+struct Block(Alignment, Vec<u8>, usize);
 
 impl Block {
     fn new(alignment: Alignment, values: &[&[u8]]) -> Self {
@@ -44,7 +45,7 @@ impl Block {
             }
             bytes.extend(*value);
         }
-        Self(alignment, bytes)
+        Self(alignment, bytes, 0)
     }
 }
 
@@ -52,8 +53,11 @@ impl Arguments for Block {
     fn alignment(&self) -> Alignment {
         self.0
     }
+    fn skew(&self) -> usize {
+        self.2 % 8
+    }
     fn load(&mut self, offset: usize, size: usize) -> u64 {
-        self.1[offset..][..size].iter().rfold(0, |word, &byte| word << 8 | u64::from(byte))
+        self.1[self.2 + offset..][..size].iter().rfold(0, |word, &byte| word << 8 | u64::from(byte))
     }
     fn string(&mut self, address: u64, limit: usize) -> &[u8] {
         // SAFETY: the tests pass only live C strings.
@@ -253,6 +257,18 @@ fn stars_and_positions() {
         compare!("%4$s %3$*1$.*2$e %5$d %4$s %%", width, precision, 2.5_f64, text, -1_i32);
     }
     compare!("%2$f %1$d %3$ld", 1_i32, 2.0_f64, 3_i64);
+}
+
+#[test]
+fn a_list_that_has_been_started() {
+    let values = [&1_i32.to_le_bytes()[..], &2_i64.to_le_bytes(), &3_i32.to_le_bytes()];
+    for format in [b"%ld %d".as_slice(), b"%1$ld %2$d"] {
+        let mut text = Text(Vec::new());
+        let mut block = Block::new(Alignment::Natural, &values);
+        block.2 = 4;
+        c_format::format(&mut text, format, &mut block).unwrap();
+        assert_eq!(text.0, b"2 3");
+    }
 }
 
 #[test]

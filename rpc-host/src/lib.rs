@@ -28,6 +28,7 @@ mod options;
 mod request;
 mod server;
 mod streams;
+mod time_zone;
 
 pub use error::{BadRequest, Cause, Stop};
 pub use mailbox::Mailbox;

@@ -7,6 +7,7 @@ use std::task::{Context, Poll, Waker};
 
 use crate::arena::Arena;
 use crate::streams::Streams;
+use crate::time_zone::Zones;
 use crate::{Mailbox, Options, Stop, handlers};
 
 /// What a poll found, from the least to the most.
@@ -24,6 +25,7 @@ pub enum Activity {
 pub(crate) struct Shared {
     pub(crate) streams: RefCell<Streams>,
     pub(crate) arena: RefCell<Arena>,
+    pub(crate) zones: RefCell<Zones>,
     pub(crate) host_calls: bool,
     activity: Cell<Activity>,
     round_trips: Cell<u64>,
@@ -71,6 +73,7 @@ impl<'mailbox> Server<'mailbox> {
         let shared = Rc::new(Shared {
             streams: RefCell::new(Streams::new(options.standard_streams)),
             arena: RefCell::new(Arena::new(options.device_memory)),
+            zones: RefCell::default(),
             host_calls: options.host_calls,
             activity: Cell::new(Activity::Idle),
             round_trips: Cell::new(0),

@@ -50,6 +50,17 @@ opcodes! {
     SYS_TMPFILE = 11,
     /// Checks the path in the input for the access bits `[0]`.
     SYS_ACCESS = 12,
+    /// Returns the nanoseconds since 1970.
+    SYS_CLOCK = 13,
+    /// Outputs the [`ZoneTime`] of time `[0]`. The input, here and in the next two, names the zone
+    /// as `TZ` does, or is empty for the host's.
+    SYS_LOCAL_TIME = 14,
+    /// Outputs the [`ZoneTime`] of `[2]` seconds after the zone's clocks show `[0]`, which is counted
+    /// as if it were UTC. `[1]` is `mktime`'s `tm_isdst`.
+    SYS_MAKE_TIME = 15,
+    /// Outputs two [`ZoneTime`]s: the zone's latest standard time, and its latest daylight saving
+    /// time or else the first again.
+    SYS_TIME_ZONE = 16,
 }
 
 /// In place of an offset: use the stream's position, and advance it.
@@ -92,7 +103,7 @@ pub struct Extent(u64);
 impl Extent {
     /// Of `length` bytes at `address`.
     pub fn new(address: usize, length: usize) -> Self {
-        Self((length << 4 | address % 16) as u64)
+        Self(((length << 4) | (address % 16)) as u64)
     }
 
     /// Of `bytes`.
@@ -158,6 +169,27 @@ pub struct FileStatus {
     pub atime: [i64; 2],
     pub mtime: [i64; 2],
     pub ctime: [i64; 2],
+}
+
+/// How a zone's clocks stand at some time.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct ZoneTime {
+    /// In seconds since 1970.
+    pub time: i64,
+    /// In seconds east of Greenwich.
+    pub offset: i32,
+    /// 1 in daylight saving time, and else 0.
+    pub is_dst: u32,
+    /// The abbreviation, such as `CEST`, and then at least one NUL.
+    pub name: [u8; 8],
+}
+
+impl ZoneTime {
+    /// At `time` in UTC.
+    pub const fn universal(time: i64) -> Self {
+        Self { time, offset: 0, is_dst: 0, name: *b"UTC\0\0\0\0\0" }
+    }
 }
 
 impl Opcode {

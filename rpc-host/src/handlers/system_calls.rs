@@ -4,7 +4,9 @@ use std::fs::{File, Metadata};
 use std::io;
 use std::os::unix::fs::MetadataExt;
 use std::task::Poll;
+use std::time::UNIX_EPOCH;
 
+use c_calendar::WallClock;
 use rpc_proto::Opcode;
 use rpc_proto::extension::{Call, FileStatus, NO_OFFSET, open_flags};
 use rpc_proto::message::Stream;
@@ -26,6 +28,10 @@ pub(super) struct Answer {
 impl Answer {
     pub(super) fn number(result: u64) -> Self {
         Self { result, output: Vec::new() }
+    }
+
+    fn record(record: impl bytemuck::Pod) -> Self {
+        Self { result: 0, output: bytemuck::bytes_of(&record).to_vec() }
     }
 
     fn bytes(output: Vec<u8>) -> Self {
@@ -102,6 +108,19 @@ pub(super) async fn run(
         Opcode::SYS_ISATTY => {
             rustix::termios::tcgetwinsize(&streams.get(stream)?.file).map(|_| Answer::default())
         }
+        Opcode::SYS_CLOCK => {
+            let now = UNIX_EPOCH.elapsed().ok().and_then(|now| i64::try_from(now.as_nanos()).ok());
+            Ok(Answer::number(now.ok_or(Errno::OVERFLOW)? as u64))
+        }
+        Opcode::SYS_LOCAL_TIME => {
+            Ok(Answer::record(shared.zones.borrow_mut().get(input).at(first as i64)))
+        }
+        Opcode::SYS_MAKE_TIME => {
+            let is_dst = (second as i32 >= 0).then_some(second as i32 > 0);
+            let clock = WallClock { seconds: first as i64, is_dst, elapsed: third as i32 };
+            Ok(Answer::record(shared.zones.borrow_mut().get(input).when(clock)))
+        }
+        Opcode::SYS_TIME_ZONE => Ok(Answer::record(shared.zones.borrow_mut().get(input).latest())),
         _ => Err(Errno::NOSYS),
     }
 }
@@ -146,5 +165,5 @@ fn status(metadata: io::Result<Metadata>) -> Result<Answer, Errno> {
         mtime: [file.mtime(), file.mtime_nsec()],
         ctime: [file.ctime(), file.ctime_nsec()],
     };
-    Ok(Answer { result: 0, output: bytemuck::bytes_of(&status).to_vec() })
+    Ok(Answer::record(status))
 }

@@ -1,0 +1,36 @@
+//! The functions of `math.h` (C23 7.12, Annex F) and `complex.h` (7.3, Annex G).
+//!
+//! Each has its C name and is generic over [`Float`]: [`Half`], `f32` or `f64`. The `libm` crate
+//! does the work where it has the function, and the GPU where one instruction is exact. A function
+//! that can set `errno` returns [`Checked`], with the error that glibc reports. Rounding is always
+//! to nearest, and there are no exception flags.
+#![no_std]
+#![forbid(unsafe_code)]
+#![cfg_attr(any(target_arch = "nvptx64", target_arch = "amdgpu"), feature(core_float_math, f16))]
+
+mod arithmetic;
+mod checked;
+pub mod complex;
+mod elementary;
+mod float;
+mod half_turns;
+mod hardware;
+mod nan;
+pub mod narrowing;
+mod near_one;
+mod order;
+mod pair;
+mod rounding;
+mod scaling;
+pub mod wide;
+
+pub use arithmetic::*;
+pub use checked::{Checked, Error};
+pub use elementary::*;
+pub use float::{Float, Half};
+pub use half_turns::*;
+pub use nan::*;
+pub use near_one::*;
+pub use order::*;
+pub use rounding::*;
+pub use scaling::*;

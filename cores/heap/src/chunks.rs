@@ -11,6 +11,7 @@ use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use rpc_proto::{Group, LaneMask, Warp};
 
+use crate::class::Class;
 use crate::{Heap, Misuse};
 
 /// The `count` lowest bits, for 1 to 64.
@@ -24,10 +25,48 @@ fn has_bit(word: u64, chunk: u32) -> bool {
     word >> (chunk % 64) & 1 != 0
 }
 
+/// The `value` of this lane's `head` if that is one of `senders`, or else 0.
 #[inline]
-fn read_wide<W: Warp>(group: Group<W>, from: u32, value: u64) -> u64 {
-    let half = |shift: u32| u64::from(group.read_lane(from, (value >> shift) as u32)) << shift;
-    half(0) | half(32)
+fn read_head<W: Warp>(group: Group<W>, senders: LaneMask, head: u32, value: u64) -> u64 {
+    senders.lanes().fold(0, |received, sender| {
+        let half =
+            |shift: u32| u64::from(group.read_lane(sender, (value >> shift) as u32)) << shift;
+        let sent = half(0) | half(32);
+        if sender == head { sent } else { received }
+    })
+}
+
+/// One lane's share of a reservation, and the chunk that it hopes for. The seats of a reservation
+/// form a *row*: neighbouring chunks, of which the lane at the row's *head* has the first.
+#[derive(Clone, Copy)]
+pub(crate) struct Seat {
+    pub(crate) span: u32,
+    packed: u32,
+}
+
+impl Seat {
+    pub(crate) const NONE: Self = Self { span: 0, packed: 0 };
+
+    #[inline]
+    pub(crate) fn new(span: u32, chunk: u32, head: u32, row_length: u32) -> Self {
+        Self { span, packed: chunk << 16 | head << 8 | row_length }
+    }
+
+    #[inline]
+    fn chunk(self) -> u32 {
+        self.packed >> 16
+    }
+
+    #[inline]
+    fn head(self) -> u32 {
+        self.packed >> 8 & 0xFF
+    }
+
+    /// 0 for a lane without a seat.
+    #[inline]
+    fn row_length(self) -> u32 {
+        self.packed & 0xFF
+    }
 }
 
 impl Heap {
@@ -42,34 +81,37 @@ impl Heap {
         !self.detail_word(span, word).load(Relaxed) & low_bits((capacity - word * 64).min(64))
     }
 
-    /// Takes a chunk for each lane. The group has reserved that many, so they exist.
+    /// Takes a chunk for each lane that has a seat: the seat's own, else one of another free row,
+    /// else any. All the group's atomics are in flight at once.
     #[inline]
     pub(crate) fn take_chunks<W: Warp>(
         self,
         group: Group<W>,
-        span: u32,
-        capacity: u32,
-        ticket: u32,
-    ) -> u32 {
-        let mut first = Some(ticket);
-        if group.any(self.is_taken(span, ticket + group.rank())) {
-            first = self.find_row(group, span, capacity, ticket);
-        }
-        let taken = first.and_then(|first| self.take_row(group, span, first));
-        taken.unwrap_or_else(|| self.take_any(span, capacity, ticket, group.rank()))
+        mut seat: Seat,
+        class: Option<Class>,
+    ) -> Option<u32> {
+        let capacity = || class.map_or(0, |class| self.chunks_per_slab(class));
+        let seated = loop {
+            let is_head = seat.row_length() != 0 && seat.head() == group.warp().lane();
+            let taken = is_head && self.take_row(seat);
+            group.sync();
+            let winners = group.ballot(taken);
+            if winners.0 != 0 || !group.any(seat.row_length() == group.lanes().count()) {
+                break has_bit(winners.0, seat.head());
+            }
+            let Some(first) = self.find_row(group, seat, capacity()) else { break false };
+            seat = Seat::new(seat.span, first + group.rank(), seat.head(), seat.row_length());
+        };
+        (seat.row_length() != 0).then(|| {
+            if seated { seat.chunk() } else { self.take_any(seat, capacity(), group.rank()) }
+        })
     }
 
     /// The first of as many free chunks in a row as there are lanes. Each lane looks in one word.
     #[inline]
-    fn find_row<W: Warp>(
-        self,
-        group: Group<W>,
-        span: u32,
-        capacity: u32,
-        ticket: u32,
-    ) -> Option<u32> {
-        let word = self.word_to_try(capacity, ticket, group.rank());
-        let free = self.free_bits(span, capacity, word);
+    fn find_row<W: Warp>(self, group: Group<W>, seat: Seat, capacity: u32) -> Option<u32> {
+        let word = self.word_to_try(seat, capacity);
+        let free = self.free_bits(seat.span, capacity, word);
         let bit = free.trailing_zeros() % 64;
         let finders = group.ballot(!(free >> bit) & low_bits(group.lanes().count()) == 0);
         (finders.0 != 0).then(|| group.read_lane(finders.first(), word * 64 + bit))
@@ -77,30 +119,37 @@ impl Heap {
 
     /// Spreads lanes over neighbouring words, and warps over the slab.
     #[inline]
-    fn word_to_try(self, capacity: u32, ticket: u32, rank: u32) -> u32 {
-        (self.sidestep(16) + ticket + rank) % capacity.div_ceil(64).max(1)
+    fn word_to_try(self, seat: Seat, capacity: u32) -> u32 {
+        (self.sidestep(16) + seat.chunk()) % capacity.div_ceil(64).max(1)
     }
 
-    /// Tries for the chunk `first` plus this lane's rank. The row lies in one word or two.
+    /// Takes all of the row that starts at `seat`, or none of it. It lies in one word or two.
     #[inline]
-    fn take_row<W: Warp>(self, group: Group<W>, span: u32, first: u32) -> Option<u32> {
-        let chunk = first + group.rank();
-        let mut lost = 0;
-        if group.leads() || chunk.is_multiple_of(64) {
-            let bits = low_bits(group.lanes().count() - group.rank()) << (chunk % 64);
-            lost = self.detail_word(span, chunk / 64).fetch_or(bits, Acquire) & bits;
+    fn take_row(self, seat: Seat) -> bool {
+        let (index, bit) = (seat.chunk() / 64, seat.chunk() % 64);
+        let row = u128::from(low_bits(seat.row_length())) << bit;
+        let (low, high) = (row as u64, (row >> 64) as u64);
+        let first = self.detail_word(seat.span, index);
+        let second = self.detail_word(seat.span, index + u32::from(high != 0));
+        if first.load(Relaxed) & low != 0 || high != 0 && second.load(Relaxed) & high != 0 {
+            return false;
         }
-        group.sync();
-        // The two words' parts of a row have no bit number in common.
-        let losers = group.ballot(lost != 0);
-        let lost = losers.lanes().fold(0, |all, lane| all | read_wide(group, lane, lost));
-        (!has_bit(lost, chunk)).then_some(chunk)
+        let low_won = !first.fetch_or(low, Acquire) & low;
+        let high_won = if high == 0 { 0 } else { !second.fetch_or(high, Acquire) & high };
+        if (low_won, high_won) == (low, high) {
+            return true;
+        }
+        // ORDERING: relaxed. Nobody has used these chunks since their last release.
+        first.fetch_and(!low_won, Relaxed);
+        second.fetch_and(!high_won, Relaxed);
+        false
     }
 
-    /// Takes a chunk for this lane alone, at the same time as other lanes do.
+    /// Takes a chunk for this lane alone, while other lanes do the same. Its seat says that one
+    /// exists.
     #[inline]
-    fn take_any(self, span: u32, capacity: u32, ticket: u32, rank: u32) -> u32 {
-        let mut word = self.word_to_try(capacity, ticket, rank);
+    fn take_any(self, seat: Seat, capacity: u32, rank: u32) -> u32 {
+        let (span, mut word) = (seat.span, self.word_to_try(seat, capacity));
         loop {
             let free = self.free_bits(span, capacity, word);
             if free == 0 {
@@ -132,18 +181,17 @@ impl Heap {
             let bits = low_bits(row.count()) << (chunk % 64);
             missing = !self.detail_word(span, chunk / 64).fetch_and(!bits, Release) & bits;
         }
-        let mut freed = true;
-        for head in group.ballot(missing != 0).lanes() {
-            freed &= !(has_bit(read_wide(group, head, missing), chunk) && head == row.first());
-        }
+        let missing = read_head(group, group.ballot(missing != 0), row.first(), missing);
+        let freed = !has_bit(missing, chunk);
         group.sync();
 
         // The leader counts for all in its slab, and the head of a row for any other.
         let with_leader = group.read_lane(group.lanes().first(), span) == span;
         let (near, all) = (group.ballot(with_leader && freed), group.ballot(freed));
         let count = if with_leader { near } else { LaneMask(all.0 & row.0) }.count();
-        if count != 0 && if with_leader { group.leads() } else { heads_row } {
-            self.unreserve(span, count);
+        let counts = if with_leader { group.leads() } else { heads_row };
+        if counts && count != 0 && self.unreserve(span, count) {
+            self.announce(span);
         }
         if freed { Ok(()) } else { Err(Misuse::DoubleFree) }
     }

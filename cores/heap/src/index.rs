@@ -2,7 +2,7 @@
 //! empty one.
 //!
 //! A set is a bitmap of *leaves* under one *root* word, each bit of which stands for an equal share
-//! of them. Whoever makes room inserts the span. Nobody removes it on taking the room: the next
+//! of them. Whoever makes room announces the span. Nobody removes it on taking the room: the next
 //! search that finds none there does. A race can lose a member, so before a request fails,
 //! [`Heap::reindex`] reads every state.
 //!
@@ -28,6 +28,8 @@ impl Set {
     pub(crate) const SPARE_PAGES: Self = Self(0);
     /// Spans with nothing in them.
     pub(crate) const EMPTY: Self = Self(Class::LAST + 1);
+    /// The home of a span without room.
+    const NONE: Self = Self(SETS);
 
     /// Slabs of `class` with a free chunk.
     #[inline]
@@ -35,10 +37,27 @@ impl Set {
         Self(class.number())
     }
 
-    /// What a word of the set is stored XORed with, so that zeros describe an empty heap.
+    /// Whether the set is stored inverted, so that zeros describe an empty heap.
     #[inline]
-    fn inversion(self) -> u64 {
-        if self == Self::SPARE_PAGES || self == Self::EMPTY { u64::MAX } else { 0 }
+    fn is_inverted(self) -> bool {
+        self == Self::SPARE_PAGES || self == Self::EMPTY
+    }
+
+    #[inline]
+    fn read(self, word: &AtomicU64) -> u64 {
+        let stored = word.load(Relaxed);
+        if self.is_inverted() { !stored } else { stored }
+    }
+
+    /// Makes `bit` say `member`, with no atomic change if it does already.
+    #[inline]
+    fn write(self, word: &AtomicU64, bit: u32, member: bool) {
+        let stored = member != self.is_inverted();
+        match (word.load(Relaxed) >> bit & 1 != 0, stored) {
+            (false, true) => drop(word.fetch_or(1 << bit, Relaxed)),
+            (true, false) => drop(word.fetch_and(!(1 << bit), Relaxed)),
+            _ => {}
+        }
     }
 }
 
@@ -50,76 +69,82 @@ impl Heap {
         if set == Set::SPARE_PAGES { number } else { self.spans - 1 - number }
     }
 
-    /// Whether a span in `state` belongs in `set`.
+    /// Whether `state` is that of a slab with room.
     #[inline]
-    pub(crate) fn belongs(self, set: Set, state: State) -> bool {
-        match set {
-            Set::SPARE_PAGES => state.used_pages() != ALL_PAGES,
-            Set::EMPTY => state.is_empty(),
-            _ => state.class().is_some_and(|class| {
-                Set::open(class) == set && state.count() < self.chunks_per_slab(class)
-            }),
+    pub(crate) fn has_free_chunk(self, state: State) -> bool {
+        let needed = |class: Class| (u64::from(state.count()) + 1) * u64::from(class.size());
+        state.class().is_some_and(|class| needed(class) <= self.span_bytes().into())
+    }
+
+    /// The set that a span in `state` belongs in. An empty one has spare pages too.
+    #[inline]
+    fn home(self, state: State) -> Set {
+        match state.class() {
+            _ if state.is_empty() => Set::EMPTY,
+            Some(class) if self.has_free_chunk(state) => Set::open(class),
+            None if state.used_pages() != ALL_PAGES => Set::SPARE_PAGES,
+            _ => Set::NONE,
         }
     }
 
-    /// The first member of `set` at `position` or later, as a position.
+    /// The position of the first member of `set` from `position` on. If there is none, the result
+    /// is the number of spans or more.
     #[inline]
-    pub(crate) fn next_member(self, set: Set, mut position: u32) -> Option<u32> {
-        let share = self.share_shift();
-        let root = self.root_word(set.0).load(Relaxed) ^ set.inversion();
-        let mut unbroken_from = position;
+    pub(crate) fn next_member(self, set: Set, mut position: u32) -> u32 {
+        // Whether the search has seen all of the share that it is in.
+        let mut from_the_start = position & ((1 << self.share_shift()) - 1) == 0;
         while position < self.spans {
-            let ahead = root >> (position >> share);
+            let share = position >> self.share_shift();
+            let ahead = set.read(self.root_word(set.0)) >> share;
             if ahead & 1 == 0 {
-                position = ((position >> share) + ahead.trailing_zeros()) << share;
-                unbroken_from = position;
+                position = (share + ahead.trailing_zeros()) << self.share_shift();
+                from_the_start = true;
                 continue;
             }
-            let leaf = self.leaf_word(set.0, position / 64).load(Relaxed) ^ set.inversion();
-            let members = leaf >> (position % 64);
+            let members = set.read(self.leaf_word(set.0, position / 64)) >> (position % 64);
             if members != 0 {
-                return Some(position + members.trailing_zeros()).filter(|&at| at < self.spans);
+                return position + members.trailing_zeros();
             }
-            let bit = position >> share;
             position = (position | 63) + 1;
-            if (position >> share != bit || position >= self.spans) && unbroken_from <= bit << share
-            {
-                toggle(self.root_word(set.0), set, bit, false);
+            if position >> self.share_shift() != share || position >= self.spans {
+                if from_the_start {
+                    set.write(self.root_word(set.0), share, false);
+                }
+                from_the_start = true;
             }
         }
-        None
+        position
     }
 
-    /// Adds `span` to `set`.
+    /// Adds `span` to the sets that it belongs in.
     #[inline]
-    pub(crate) fn insert(self, set: Set, span: u32) {
-        let position = self.mirror(set, span);
-        toggle(self.leaf_word(set.0, position / 64), set, position % 64, true);
-        toggle(self.root_word(set.0), set, position >> self.share_shift(), true);
-    }
-
-    /// Takes `span` out of `set`, unless it has room again.
-    #[inline]
-    pub(crate) fn prune(self, set: Set, span: u32) {
-        let position = self.mirror(set, span);
-        let leaf = self.leaf_word(set.0, position / 64);
-        toggle(leaf, set, position % 64, false);
-        if self.belongs(set, self.state(span)) {
-            toggle(leaf, set, position % 64, true);
+    pub(crate) fn announce(self, span: u32) {
+        let mut set = self.home(self.state(span));
+        while set != Set::NONE {
+            let position = self.mirror(set, span);
+            set.write(self.leaf_word(set.0, position / 64), position % 64, true);
+            set.write(self.root_word(set.0), position >> self.share_shift(), true);
+            set = if set == Set::EMPTY { Set::SPARE_PAGES } else { Set::NONE };
         }
     }
 
-    /// Inserts every span that belongs in `set`, and those that are empty in [`Set::EMPTY`].
-    /// Returns whether there was any. The lanes share the work.
+    /// Takes `span` out of `set`. Announce it afterwards: it may have room again by now.
+    #[inline]
+    pub(crate) fn remove(self, set: Set, span: u32) {
+        let position = self.mirror(set, span);
+        set.write(self.leaf_word(set.0, position / 64), position % 64, false);
+    }
+
+    /// Announces every span that belongs in `set` or is empty, and returns whether there was any.
+    /// The lanes share the work.
     #[inline]
     pub(crate) fn reindex<W: Warp>(self, group: Group<W>, set: Set) -> bool {
         let mut found = false;
         let mut span = group.rank();
         while span < self.spans {
-            let state = self.state(span);
-            let home = if set != Set::SPARE_PAGES && state.is_empty() { Set::EMPTY } else { set };
-            if self.belongs(home, state) {
-                self.insert(home, span);
+            let home = self.home(self.state(span));
+            if home == set || home == Set::EMPTY {
+                self.announce(span);
                 found = true;
             }
             span += group.lanes().count();
@@ -132,17 +157,5 @@ impl Heap {
     #[inline]
     fn share_shift(self) -> u32 {
         ((self.spans - 1) | 0xFFF).ilog2() - 5
-    }
-}
-
-/// Makes `bit` of a word of `set` say `member`, with no atomic change if it does already.
-#[inline]
-fn toggle(word: &AtomicU64, set: Set, bit: u32, member: bool) {
-    let mask = 1 << bit;
-    let stored = member == (set.inversion() == 0);
-    match (word.load(Relaxed) & mask != 0, stored) {
-        (false, true) => drop(word.fetch_or(mask, Relaxed)),
-        (true, false) => drop(word.fetch_and(!mask, Relaxed)),
-        _ => {}
     }
 }

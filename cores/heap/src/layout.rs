@@ -18,18 +18,18 @@ const MAX_BYTES: usize = 1 << 40;
 /// One warp's handle on a heap.
 #[derive(Clone, Copy)]
 pub struct Heap {
-    /// The bookkeeping: the index's roots, the hint for runs, the shards of hints for slabs, the
-    /// index's leaves, and the records.
-    words: *const AtomicU64,
-    /// The first span, aligned to its size.
+    /// The first span, aligned to its size. The bookkeeping's words count downwards from here.
     data: *mut u8,
     pub(crate) spans: u32,
-    pub(crate) span_shift: u32,
+    pub(crate) span_shift: u8,
     /// Sets this warp's searches apart from those of others.
-    pub(crate) warp: u32,
+    warp: u16,
 }
 
+/// The first words are the index's roots and this hint. Sections follow.
 const RUN_HINT: u32 = SETS;
+/// A section covers 64 spans: a leaf of each set, one shard of hints, then the spans' records.
+const SECTION_HEADER: u32 = SETS + Class::LAST;
 
 impl Heap {
     /// The heap in the `size` bytes at `base`, of which it uses 1 TiB at most. Touches no memory.
@@ -42,13 +42,11 @@ impl Heap {
         let size = size.min(MAX_BYTES);
         let span_shift =
             (size | 1).ilog2().saturating_sub(SHARD_SHIFT).clamp(SPAN_SHIFTS.0, SPAN_SHIFTS.1);
-        let padding = base.addr().wrapping_neg() % size_of::<u64>();
-        let words = base.wrapping_add(padding).cast_const().cast();
-        let mut heap =
-            Self { words, data: base, spans: (size >> span_shift) as u32, span_shift, warp: 0 };
+        let spans = (size >> span_shift) as u32;
+        let mut heap = Self { data: base, spans, span_shift: span_shift as u8, warp: 0 };
 
         // Room for the bookkeeping of a heap that is all spans is enough for the real one.
-        let end = padding + heap.record(heap.spans) as usize * size_of::<u64>();
+        let end = heap.record(spans) as usize * size_of::<u64>();
         let start = end + (base.addr().wrapping_add(end).wrapping_neg() & ((1 << span_shift) - 1));
         heap.data = base.wrapping_add(start);
         heap.spans = (size.saturating_sub(start) >> span_shift) as u32;
@@ -59,7 +57,7 @@ impl Heap {
     /// and part ways after a collision. Any number is correct.
     #[inline]
     pub fn for_warp(self, number: u32) -> Self {
-        Self { warp: number, ..self }
+        Self { warp: number as u16, ..self }
     }
 
     /// The size of the largest block: the region less the bookkeeping.
@@ -85,7 +83,7 @@ impl Heap {
 
     #[inline]
     pub(crate) fn page_shift(self) -> u32 {
-        self.span_shift - PAGES_PER_SPAN.ilog2()
+        u32::from(self.span_shift) - PAGES_PER_SPAN.ilog2()
     }
 
     #[inline]
@@ -128,37 +126,31 @@ impl Heap {
     /// aside after losing that many races.
     #[inline]
     pub(crate) fn sidestep(self, losses: u32) -> u32 {
-        let hash = (self.warp ^ losses << 24).wrapping_mul(0x9E37_79B9);
+        let hash = (u32::from(self.warp) ^ losses << 24).wrapping_mul(0x9E37_79B9);
         ((hash ^ hash >> 15).wrapping_mul(0x85EB_CA6B) >> 16) >> 16_u32.saturating_sub(losses)
     }
 
-    /// A power of two.
-    #[inline]
-    fn shards(self) -> u32 {
-        (1 << (self.spans >> SHARD_SHIFT | 1).ilog2()).min(MAX_SHARDS)
-    }
-
+    /// The section whose hints this warp uses.
     #[inline]
     pub(crate) fn shard(self) -> u32 {
-        self.warp & (self.shards() - 1)
-    }
-
-    /// The words in one set of the index.
-    #[inline]
-    pub(crate) fn leaves(self) -> u32 {
-        self.spans.div_ceil(u64::BITS)
-    }
-
-    #[inline]
-    fn first_leaf(self) -> u32 {
-        RUN_HINT + 1 + self.shards() * Class::LAST
+        let shards = (self.spans >> SHARD_SHIFT | 1).min(MAX_SHARDS);
+        u32::from(self.warp) & ((1 << shards.ilog2()) - 1)
     }
 
     /// A record is a state word, then a bit for each chunk or a word for each page.
     #[inline]
+    fn record_words(self) -> u32 {
+        1 + (self.span_bytes() / crate::MIN_ALIGN as u32 / u64::BITS).max(PAGES_PER_SPAN)
+    }
+
+    #[inline]
+    fn section(self, number: u32) -> u32 {
+        RUN_HINT + 1 + number * (SECTION_HEADER + 64 * self.record_words())
+    }
+
+    #[inline]
     fn record(self, span: u32) -> u32 {
-        let details = (self.span_bytes() / crate::MIN_ALIGN as u32 / u64::BITS).max(PAGES_PER_SPAN);
-        self.first_leaf() + SETS * self.leaves() + span * (1 + details)
+        RUN_HINT + 1 + (span / 64 + 1) * SECTION_HEADER + span * self.record_words()
     }
 
     #[inline]
@@ -168,7 +160,7 @@ impl Heap {
 
     #[inline]
     pub(crate) fn leaf_word(&self, set: u32, leaf: u32) -> &AtomicU64 {
-        self.word(self.first_leaf() + set * self.leaves() + leaf)
+        self.word(self.section(leaf) + set)
     }
 
     #[inline]
@@ -178,7 +170,7 @@ impl Heap {
 
     #[inline]
     pub(crate) fn slab_hint(&self, class: Class) -> &AtomicU64 {
-        self.word(RUN_HINT + self.shard() * Class::LAST + class.number())
+        self.word(self.section(self.shard()) + SETS + class.number() - 1)
     }
 
     #[inline]
@@ -198,6 +190,6 @@ impl Heap {
         debug_assert!(self.spans > 0 && index < self.record(self.spans));
         // SAFETY: `over` left room for the words of every span, set and shard, and callers name no
         // others: a request passes `pages_for`, and a pointer `locate`, before any word is read.
-        unsafe { &*self.words.add(index as usize) }
+        unsafe { &*self.data.cast::<AtomicU64>().sub(index as usize + 1) }
     }
 }

@@ -3,7 +3,7 @@
 //! The region is cut into *spans* of 16 *pages*. A span is 64 KiB, or less in a heap below 8 MiB.
 //!
 //! ```text
-//! | index | hints | a record per span | runs of pages ->     empty spans     <- slabs |
+//! | bookkeeping | runs of pages ->     empty spans     <- slabs |
 //! ```
 //!
 //! - A block of up to a quarter span is a *chunk* of a *slab*, a span given to one size class.
@@ -62,18 +62,11 @@ impl Heap {
     ) -> Option<NonNull<u8>> {
         let pages = self.pages_for(size).filter(|_| self.can_align(align));
         let class = pages.and_then(|_| Class::fitting(size, align, self.largest_chunk()));
-        let align_pages = ((align >> self.page_shift()) as u32).max(1);
-
-        let mut block = None;
-        group.for_each_key(class.map(Class::number), |peers| {
-            block = class.and_then(|class| self.allocate_chunks(peers, class));
-        });
+        let align = if align <= MIN_ALIGN { 1 } else { (align >> self.page_shift()).max(1) as u32 };
+        let chunk = self.allocate_chunks(group, class);
         // Spans that runs have begun on cannot be slabs, so small blocks end up here as well.
-        let pages = pages.filter(|_| block.is_none());
-        if group.any(pages.is_some()) {
-            block = self.allocate_runs(group, pages, align_pages).or(block);
-        }
-        block
+        let pages = pages.filter(|_| chunk.is_none()).unwrap_or(0);
+        self.allocate_runs(group, pages, align, chunk)
     }
 
     /// Frees a block, whoever allocated it. A misuse changes nothing.

@@ -12,7 +12,7 @@ use core::ptr::NonNull;
 use core::sync::atomic::AtomicU64;
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use rpc_proto::{Group, Warp};
+use rpc_proto::{Group, LaneMask, Warp};
 
 use crate::index::Set;
 use crate::layout::PAGES_PER_SPAN;
@@ -21,6 +21,12 @@ use crate::{Heap, Misuse};
 
 /// Stands for no page where lanes exchange one.
 const NO_PAGE: u32 = u32::MAX;
+
+/// The number of lanes of `team` below this one.
+#[inline]
+fn place_in<W: Warp>(team: LaneMask, group: Group<W>) -> u32 {
+    (team.0 & (LaneMask::only(group.warp().lane()).0 - 1)).count_ones()
+}
 
 /// Those of `pages` that lie in `span`, which has at least one.
 #[inline]
@@ -36,95 +42,97 @@ fn spans_of(pages: &Range<u32>) -> Range<u32> {
 }
 
 impl Heap {
-    /// A run for each lane that wants `pages`, at a multiple of `align` pages.
+    /// A run at a multiple of `align` pages for each lane whose `pages` is not 0. Any other lane
+    /// keeps its `block`.
+    ///
+    /// Lanes that want the same length are served by one claim, which is then cut up.
     #[inline]
     pub(crate) fn allocate_runs<W: Warp>(
         self,
         group: Group<W>,
-        pages: Option<u32>,
+        mut pages: u32,
         align: u32,
+        mut block: Option<NonNull<u8>>,
     ) -> Option<NonNull<u8>> {
-        // Equal runs are claimed as one, and cut up. Those with an alignment go alone.
-        let key = pages.map(|pages| if align == 1 { pages } else { !group.rank() });
-        let pages = pages.unwrap_or(0);
-        let mut start = NO_PAGE;
-        group.for_each_key(key, |peers| start = self.claim_runs(peers, pages, align));
-        if start == NO_PAGE {
-            return None;
-        }
-        self.length_word(start).store(pages.into(), Relaxed);
-        self.at((start as usize) << self.page_shift())
-    }
+        let (mut limit, mut reindexed) = (u32::MAX, false);
+        loop {
+            let waiting = group.ballot(pages != 0);
+            if waiting.0 == 0 {
+                return block;
+            }
+            let is_head = group.warp().lane() == waiting.first();
+            let length = group.read_lane(waiting.first(), pages);
+            let can_share = !group.any(is_head && align != 1) && align == 1;
+            let in_team = is_head || can_share && pages == length;
+            let team = group.ballot(in_team);
+            let batch = team.count().min(limit).min(self.pages() / length.max(1));
+            let place = if in_team { place_in(team, group) } else { u32::MAX };
 
-    /// The first of `pages` for each lane, or [`NO_PAGE`].
-    #[inline]
-    fn claim_runs<W: Warp>(self, group: Group<W>, pages: u32, align: u32) -> u32 {
-        let mut start = NO_PAGE;
-        let mut waiting = group.lanes().count();
-        let mut batch = self.pages() / pages.max(1);
-        let mut reindexed = false;
-        while waiting != 0 {
-            batch = batch.min(waiting);
-            let [first] = group.elect(|| [self.claim_any(batch * pages, align).unwrap_or(NO_PAGE)]);
+            let first = if is_head { self.claim_any(batch * pages, align) } else { 0 };
+            group.sync();
+            let first = group.read_lane(group.ballot(is_head).first(), first);
             if first != NO_PAGE {
-                waiting -= batch;
-                let place = group.rank().wrapping_sub(waiting);
                 if place < batch {
-                    start = first + place * pages;
+                    self.length_word(first + place * pages).store(pages.into(), Relaxed);
+                    block = self.at(((first + place * pages) as usize) << self.page_shift());
+                    pages = 0;
                 }
             } else if batch > 1 {
-                batch /= 2;
-            } else if !reindexed && self.reindex(group, Set::SPARE_PAGES) {
-                reindexed = true;
-            } else {
-                break;
+                limit = batch / 2;
+            } else if !core::mem::replace(&mut reindexed, true)
+                && self.reindex(group, Set::SPARE_PAGES)
+            {
+                continue;
+            } else if place != u32::MAX {
+                pages = 0;
             }
         }
-        start
     }
 
-    /// Claims `length` pages: the first that fit after the hint, or else the first of all.
+    /// Claims `length` pages: the first that fit after the hint, or else the first of all. Returns
+    /// the first page, or [`NO_PAGE`].
     #[inline]
-    fn claim_any(self, length: u32, align: u32) -> Option<u32> {
+    fn claim_any(self, length: u32, align: u32) -> u32 {
         let mut from = self.run_hint().load(Relaxed) as u32;
-        let mut losses = 0;
+        let (mut wrapped, mut losses) = (from == 0, 0);
         loop {
-            match self.find_gap(from, length, align) {
-                Some(start) if self.claim_pages(start..start + length) => {
-                    self.run_hint().store(u64::from(start + length), Relaxed);
-                    return Some(start);
-                }
-                Some(start) => {
-                    // Whole lengths, so that the gap left behind serves a request like this one.
-                    losses += 1;
-                    from = start + self.sidestep(losses).saturating_mul(length).min(self.pages());
-                }
-                None if from == 0 => return None,
-                None => from = 0,
-            }
-        }
-    }
-
-    /// The first of `length` free pages, from the page `from` on.
-    #[inline]
-    fn find_gap(self, mut from: u32, length: u32, align: u32) -> Option<u32> {
-        loop {
-            let span = self.next_member(Set::SPARE_PAGES, from / PAGES_PER_SPAN)?;
+            let span = self.next_member(Set::SPARE_PAGES, from / PAGES_PER_SPAN).min(self.spans);
             let start = self.align_page(from.max(span * PAGES_PER_SPAN), align);
             let pages = start..start + length;
             if pages.end > self.pages() {
-                return None;
+                if wrapped {
+                    return NO_PAGE;
+                }
+                (from, wrapped) = (0, true);
+                continue;
             }
-            let obstacle = spans_of(&pages).find_map(|span| {
-                let used = self.state(span).used_pages();
-                Some((span, used, (used & pages_in(span, &pages)).checked_ilog2()?))
-            });
-            let Some((span, used, page)) = obstacle else { return Some(start) };
-            if used == ALL_PAGES {
-                self.prune(Set::SPARE_PAGES, span);
+            from = self.after_obstacle(&pages);
+            if from != 0 {
+                continue;
             }
-            from = span * PAGES_PER_SPAN + page + (used >> page).trailing_ones();
+            if self.claim_pages(pages) {
+                self.run_hint().store(u64::from(start + length), Relaxed);
+                return start;
+            }
+            // Whole lengths, so that the gap left behind serves a request like this one.
+            (losses, wrapped) = (losses + 1, false);
+            from = start + self.sidestep(losses).saturating_mul(length).min(self.pages());
         }
+    }
+
+    /// The page after the first used ones among `pages`, or 0 if all are free.
+    #[inline]
+    fn after_obstacle(self, pages: &Range<u32>) -> u32 {
+        for span in spans_of(pages) {
+            let used = self.state(span).used_pages();
+            let Some(page) = (used & pages_in(span, pages)).checked_ilog2() else { continue };
+            if used == ALL_PAGES {
+                self.remove(Set::SPARE_PAGES, span);
+                self.announce(span);
+            }
+            return span * PAGES_PER_SPAN + page + (used >> page).trailing_ones();
+        }
+        0
     }
 
     /// Claims all of `pages`, or none.
@@ -157,19 +165,16 @@ impl Heap {
         }
         for span in spans_of(&pages) {
             let mut state = self.state(span);
-            let left = loop {
+            loop {
                 let left = state.used_pages() & !pages_in(span, &pages);
                 // ORDERING: pairs with the acquires in `claim_pages` and `reserve_in`.
                 let released = state.with_pages(left).into_stale();
                 match self.replace_state(span, (state, released), Release) {
-                    Ok(()) => break left,
+                    Ok(()) => break,
                     Err(now) => state = now,
                 }
-            };
-            self.insert(Set::SPARE_PAGES, span);
-            if left == 0 {
-                self.insert(Set::EMPTY, span);
             }
+            self.announce(span);
         }
         if u64::from(pages.start) < self.run_hint().load(Relaxed) {
             self.run_hint().store(pages.start.into(), Relaxed);
@@ -196,8 +201,7 @@ impl Heap {
         } else {
             // Looking first keeps a hopeless claim from standing in the way of others.
             let more = old_end..end;
-            let is_free = |span| self.state(span).used_pages() & pages_in(span, &more) == 0;
-            if end > self.pages() || !spans_of(&more).all(is_free) || !self.claim_pages(more) {
+            if end > self.pages() || self.after_obstacle(&more) != 0 || !self.claim_pages(more) {
                 return false;
             }
         }

@@ -1,4 +1,4 @@
-//! Finding a slab and reserving room in it. One lane does this for its group.
+//! Finding slabs and reserving room in them.
 
 use core::ptr::NonNull;
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -6,157 +6,205 @@ use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use rpc_proto::{Group, Warp};
 
 use crate::Heap;
+use crate::chunks::Seat;
 use crate::class::Class;
 use crate::index::Set;
 use crate::span::State;
 
-/// The right to `count` chunks of a slab. It does not say which.
-#[derive(Clone, Copy, Default)]
-struct Reservation {
-    span: u32,
-    count: u32,
-    /// How many were reserved before: in a slab that fills in order, the first free chunk.
-    ticket: u32,
-}
+/// What came of asking a span for chunks: the right to some, though not to particular ones. It is
+/// one word, because that is one register and one exchange between lanes.
+#[derive(Clone, Copy)]
+struct Grant(u32);
 
-enum Refusal {
-    /// The span is full, or serves something else.
-    NoRoom,
-    /// It had room, and others were faster.
-    Crowded,
+impl Grant {
+    const NOTHING: Self = Self(0);
+    /// The span has no more room: it is full, or serves something else.
+    const NO_ROOM: u32 = 1 << 7;
+    /// The index needs to hear of the span.
+    const NEWS: u32 = 1 << 8;
+    /// The slab came from the index, and had less than half of what was wanted.
+    const SCRAPS: u32 = 1 << 9;
+    /// The span had room, and others were faster.
+    const CROWDED: u32 = 1 << 10;
+
+    #[inline]
+    fn new(ticket: u32, count: u32) -> Self {
+        Self(ticket << 11 | count)
+    }
+
+    #[inline]
+    fn with(self, flag: u32, holds: bool) -> Self {
+        Self(self.0 | if holds { flag } else { 0 })
+    }
+
+    #[inline]
+    fn has(self, flag: u32) -> bool {
+        self.0 & flag != 0
+    }
+
+    /// How many were reserved before: in a slab that fills in order, the first free chunk.
+    #[inline]
+    fn ticket(self) -> u32 {
+        self.0 >> 11
+    }
+
+    #[inline]
+    fn count(self) -> u32 {
+        self.0 & 0x7F
+    }
 }
 
 impl Heap {
-    /// A chunk of `class` for each lane, from as few slabs as have the room.
+    /// A chunk for each lane that has a `class`, while there is room.
     #[inline]
     pub(crate) fn allocate_chunks<W: Warp>(
         self,
         group: Group<W>,
-        class: Class,
+        class: Option<Class>,
     ) -> Option<NonNull<u8>> {
-        let mut block = None;
-        let mut waiting = group.lanes().count();
-        while waiting != 0 {
-            let [span, packed] = group.elect(|| {
-                let reservation = self.reserve(class, waiting).unwrap_or_default();
-                [reservation.span, reservation.ticket << 8 | reservation.count]
-            });
-            let (ticket, count) = (packed >> 8, packed & 0xFF);
-            if count == 0 {
-                if self.reindex(group, Set::open(class)) {
-                    continue;
-                }
-                break;
-            }
-            waiting -= count;
-            group.split(group.rank().wrapping_sub(waiting) < count, |takers| {
-                let chunk = self.take_chunks(takers, span, self.chunks_per_slab(class), ticket);
-                let offset = ((span as usize) << self.span_shift) + (chunk * class.size()) as usize;
-                block = self.at(offset);
-            });
-        }
-        block
+        let seat = self.find_seats(group, class);
+        let chunk = self.take_chunks(group, seat, class);
+        self.at(((seat.span as usize) << self.span_shift) + (chunk? * class?.size()) as usize)
     }
 
-    /// Reserves 1 to `wanted` chunks: in the slab that this shard used last, else in the first one
-    /// with room, else in the first empty span.
+    /// Reserves a chunk for each lane. The lanes of a class form a team, and the heads of all teams
+    /// search at the same time. Where frees have left only scraps, each lane is a team for a round.
     #[inline]
-    fn reserve(self, class: Class, wanted: u32) -> Option<Reservation> {
+    fn find_seats<W: Warp>(self, group: Group<W>, mut wish: Option<Class>) -> Seat {
+        let lane = group.warp().lane();
+        let mut seat = Seat::NONE;
+        let mut alone = false;
+        while group.any(wish.is_some()) {
+            let (mut head, mut place, mut wanted) = (lane, 0, 1);
+            group.for_each_key(wish.filter(|_| !alone).map(Class::number), |team| {
+                (head, place, wanted) = (team.lanes().first(), team.rank(), team.lanes().count());
+            });
+            let (mut span, mut grant) = (0, Grant::NOTHING);
+            if let Some(class) = wish.filter(|_| place == 0) {
+                (span, grant) = self.reserve(class, wanted, if alone { 2 * lane + 1 } else { 0 });
+            }
+            group.sync();
+            for sender in group.ballot(place == 0 && wanted > 1).lanes() {
+                let sent = (group.read_lane(sender, span), Grant(group.read_lane(sender, grant.0)));
+                if sender == head {
+                    (span, grant) = sent;
+                }
+            }
+            if place < grant.count() {
+                seat = Seat::new(span, grant.ticket() + place, head, grant.count());
+                wish = None;
+            }
+
+            let refused = group.ballot(wish.is_some() && !alone && grant.count() == 0);
+            if refused.0 != 0 {
+                let number = group.read_lane(refused.first(), wish.map_or(0, Class::number));
+                let class = Class::numbered(number);
+                if !class.is_some_and(|class| self.reindex(group, Set::open(class))) {
+                    wish = wish.filter(|_| wish != class);
+                }
+            }
+            alone = grant.has(Grant::SCRAPS);
+        }
+        seat
+    }
+
+    /// Reserves up to `wanted` chunks, and says where: in the slab that this shard used last, else
+    /// in the first one with room, else in the first empty span.
+    ///
+    /// A lane with a `head_start` begins that far after the hint, and takes no empty span.
+    ///
+    /// This is one flat loop over plain numbers, because every value that lives through it costs a
+    /// register in every kernel that allocates.
+    #[inline]
+    fn reserve(self, class: Class, wanted: u32, head_start: u32) -> (u32, Grant) {
         // ORDERING: relaxed, as a hint guards nothing. It is a position, stored XORed with the
         // shard's number so that shards start apart.
-        let hint = self.slab_hint(class);
-        let hinted = hint.load(Relaxed) as u32 ^ self.shard();
-        let (mut position, mut source) = (hinted, Set::EMPTY);
-        let mut losses = 0;
+        let mut position = (self.slab_hint(class).load(Relaxed) as u32 ^ self.shard()) + head_start;
+        let mut set = Set::open(class);
+        let (mut hinted, mut losses) = (head_start == 0, 0);
         loop {
-            let span = self.mirror(Set::EMPTY, position);
-            match self.reserve_in(span, class, wanted) {
-                Ok(reservation) => {
-                    if position != hinted {
-                        hint.store(u64::from(position ^ self.shard()), Relaxed);
+            if !hinted {
+                let from = position;
+                position = self.next_member(set, from);
+                if position >= self.spans {
+                    if from == 0 && (set == Set::EMPTY || head_start != 0) {
+                        return (0, Grant::NOTHING);
                     }
-                    return Some(reservation);
+                    // Wrap around; or, after the open slabs, go on to the empty spans.
+                    (set, position) =
+                        if from == 0 { (Set::EMPTY, self.sidestep(losses)) } else { (set, 0) };
+                    continue;
                 }
-                Err(Refusal::Crowded) => losses += 1,
-                Err(Refusal::NoRoom) => self.prune(source, span),
             }
-            let from = if losses == 0 { 0 } else { position + self.sidestep(losses) };
-            (position, source) = self.candidate(class, from)?;
-        }
-    }
-
-    /// An open slab, or else an empty span; at the position `from` or later if there is one.
-    #[inline]
-    fn candidate(self, class: Class, from: u32) -> Option<(u32, Set)> {
-        let (mut set, mut start) = (Set::open(class), from);
-        loop {
-            if let Some(position) = self.next_member(set, start) {
-                return Some((position, set));
+            let span = self.mirror(Set::EMPTY, position);
+            let grant = self.reserve_in(span, class, wanted);
+            let outdated = grant.has(Grant::NO_ROOM) && !hinted;
+            if outdated {
+                self.remove(set, span);
             }
-            (set, start) = match (set, start) {
-                (Set::EMPTY, 0) => return None,
-                (_, 0) => (Set::EMPTY, from),
-                _ => (set, 0),
-            };
+            if outdated || grant.has(Grant::NEWS) {
+                self.announce(span);
+            }
+            if grant.count() != 0 {
+                let searched = !hinted && head_start == 0;
+                if searched {
+                    self.slab_hint(class).store(u64::from(position ^ self.shard()), Relaxed);
+                }
+                let scraps = searched && grant.ticket() != 0 && 2 * grant.count() < wanted;
+                return (span, grant.with(Grant::SCRAPS, scraps));
+            }
+            losses += u32::from(grant.has(Grant::CROWDED));
+            let stays_ahead = losses != 0 || head_start != 0;
+            position = if stays_ahead { position + self.sidestep(losses) } else { 0 };
+            (set, hinted) = (Set::open(class), false);
         }
     }
 
     /// ORDERING: both acquires pair with the releases in `unreserve` and `release_pages`. They make
     /// the span's detail words zero, and its memory ours, if it has served something else.
     #[inline]
-    fn reserve_in(self, span: u32, class: Class, wanted: u32) -> Result<Reservation, Refusal> {
+    fn reserve_in(self, span: u32, class: Class, wanted: u32) -> Grant {
         let capacity = self.chunks_per_slab(class);
         let mut state = self.state(span);
-        let mut refusal = Refusal::NoRoom;
-        while state.class() != Some(class) {
-            if !state.is_empty() {
-                return Err(Refusal::NoRoom);
-            }
+        let mut crowded = false;
+        if state.class() != Some(class) && state.is_empty() {
             let count = wanted.min(capacity);
             match self.replace_state(span, (state, state.into_slab(class, count)), Acquire) {
                 Ok(()) => {
-                    if count < capacity {
-                        self.insert(Set::open(class), span);
-                    }
-                    return Ok(Reservation { span, count, ticket: 0 });
+                    let flag = if count < capacity { Grant::NEWS } else { Grant::NO_ROOM };
+                    return Grant::new(0, count).with(flag, true);
                 }
-                Err(now) => (state, refusal) = (now, Refusal::Crowded),
+                Err(now) => state = now,
             }
+            crowded = state.class() == Some(class);
         }
-        if state.count() >= capacity {
-            return Err(refusal);
+        if state.class() != Some(class) || state.count() >= capacity {
+            return Grant(Grant::NO_ROOM).with(Grant::CROWDED, crowded);
         }
 
         let asked = wanted.min(capacity - state.count());
         let before = State(self.state_word(span).fetch_add(asked.into(), Acquire));
-        let room =
-            if before.class() == Some(class) { capacity.saturating_sub(before.count()) } else { 0 };
-        let count = asked.min(room);
-        if count < asked {
-            self.unreserve(span, asked - count);
-        }
-        if count == 0 {
-            return Err(Refusal::Crowded);
-        }
-        if before.count() == 0 && count < capacity {
-            self.insert(Set::open(class), span);
-        }
-        Ok(Reservation { span, count, ticket: before.count() })
+        let ticket = if before.class() == Some(class) { before.count() } else { capacity };
+        let count = asked.min(capacity.saturating_sub(ticket));
+        let news = if count < asked {
+            self.unreserve(span, asked - count)
+        } else {
+            ticket == 0 && count < capacity
+        };
+        Grant::new(ticket, count)
+            .with(Grant::NEWS, news)
+            .with(Grant::NO_ROOM, ticket + count >= capacity)
+            .with(Grant::CROWDED, count == 0)
     }
 
-    /// Gives back the reservations of `count` chunks, whose bits are clear.
+    /// Gives back the reservations of `count` chunks, whose bits are clear. Returns whether the
+    /// index needs to hear of the span: it is empty now, or was full.
     #[inline]
-    pub(crate) fn unreserve(self, span: u32, count: u32) {
+    #[must_use]
+    pub(crate) fn unreserve(self, span: u32, count: u32) -> bool {
         // ORDERING: pairs with the acquires in `reserve_in` and `claim_pages`, for the cleared bits
         // and the chunks' contents.
         let before = State(self.state_word(span).fetch_sub(count.into(), Release));
-        let Some(class) = before.class() else { return };
-        let (left, capacity) = (before.count() - count, self.chunks_per_slab(class));
-        if left == 0 {
-            self.insert(Set::EMPTY, span);
-            self.insert(Set::SPARE_PAGES, span);
-        } else if left < capacity && before.count() >= capacity {
-            self.insert(Set::open(class), span);
-        }
+        before.count() == count || !self.has_free_chunk(before)
     }
 }

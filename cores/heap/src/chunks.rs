@@ -11,7 +11,7 @@ use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use rpc_proto::{Group, LaneMask, Warp};
 
-use crate::class::Class;
+use crate::request::Request;
 use crate::{Heap, Misuse};
 
 /// The `count` lowest bits, for 1 to 64.
@@ -36,39 +36,6 @@ fn read_head<W: Warp>(group: Group<W>, senders: LaneMask, head: u32, value: u64)
     })
 }
 
-/// One lane's share of a reservation, and the chunk that it hopes for. The seats of a reservation
-/// form a *row*: neighbouring chunks, of which the lane at the row's *head* has the first.
-#[derive(Clone, Copy)]
-pub(crate) struct Seat {
-    pub(crate) span: u32,
-    packed: u32,
-}
-
-impl Seat {
-    pub(crate) const NONE: Self = Self { span: 0, packed: 0 };
-
-    #[inline]
-    pub(crate) fn new(span: u32, chunk: u32, head: u32, row_length: u32) -> Self {
-        Self { span, packed: chunk << 16 | head << 8 | row_length }
-    }
-
-    #[inline]
-    fn chunk(self) -> u32 {
-        self.packed >> 16
-    }
-
-    #[inline]
-    fn head(self) -> u32 {
-        self.packed >> 8 & 0xFF
-    }
-
-    /// 0 for a lane without a seat.
-    #[inline]
-    fn row_length(self) -> u32 {
-        self.packed & 0xFF
-    }
-}
-
 impl Heap {
     #[inline]
     pub(crate) fn is_taken(self, span: u32, chunk: u32) -> bool {
@@ -81,37 +48,36 @@ impl Heap {
         !self.detail_word(span, word).load(Relaxed) & low_bits((capacity - word * 64).min(64))
     }
 
-    /// Takes a chunk for each lane that has a seat: the seat's own, else one of another free row,
-    /// else any. All the group's atomics are in flight at once.
+    /// Takes a chunk for each lane that has reserved one: the one it hopes for, else one of another
+    /// free row, else any. All the group's atomics are in flight at once.
     #[inline]
-    pub(crate) fn take_chunks<W: Warp>(
-        self,
-        group: Group<W>,
-        mut seat: Seat,
-        class: Option<Class>,
-    ) -> Option<u32> {
+    pub(crate) fn take_chunks<W: Warp>(self, group: Group<W>, mut request: Request) -> u32 {
+        let class = request.class();
         let capacity = || class.map_or(0, |class| self.chunks_per_slab(class));
-        let seated = loop {
-            let is_head = seat.row_length() != 0 && seat.head() == group.warp().lane();
-            let taken = is_head && self.take_row(seat);
+        let has_row = loop {
+            let is_head = class.is_some() && request.head() == group.warp().lane();
+            let taken = is_head && self.take_row(request);
             group.sync();
             let winners = group.ballot(taken);
-            if winners.0 != 0 || !group.any(seat.row_length() == group.lanes().count()) {
-                break has_bit(winners.0, seat.head());
+            let is_one_team = class.is_some() && request.team_size() == group.lanes().count();
+            if winners.0 != 0 || !group.any(is_one_team) {
+                break has_bit(winners.0, request.head());
             }
-            let Some(first) = self.find_row(group, seat, capacity()) else { break false };
-            seat = Seat::new(seat.span, first + group.rank(), seat.head(), seat.row_length());
+            let Some(first) = self.find_row(group, request, capacity()) else { break false };
+            request = request.in_team(first + group.rank(), request.head(), request.team_size());
         };
-        (seat.row_length() != 0).then(|| {
-            if seated { seat.chunk() } else { self.take_any(seat, capacity(), group.rank()) }
-        })
+        if has_row || class.is_none() {
+            request.place()
+        } else {
+            self.take_any(request, capacity(), group.rank())
+        }
     }
 
     /// The first of as many free chunks in a row as there are lanes. Each lane looks in one word.
     #[inline]
-    fn find_row<W: Warp>(self, group: Group<W>, seat: Seat, capacity: u32) -> Option<u32> {
-        let word = self.word_to_try(seat, capacity);
-        let free = self.free_bits(seat.span, capacity, word);
+    fn find_row<W: Warp>(self, group: Group<W>, request: Request, capacity: u32) -> Option<u32> {
+        let word = self.word_to_try(request, capacity);
+        let free = self.free_bits(request.at(), capacity, word);
         let bit = free.trailing_zeros() % 64;
         let finders = group.ballot(!(free >> bit) & low_bits(group.lanes().count()) == 0);
         (finders.0 != 0).then(|| group.read_lane(finders.first(), word * 64 + bit))
@@ -119,18 +85,18 @@ impl Heap {
 
     /// Spreads lanes over neighbouring words, and warps over the slab.
     #[inline]
-    fn word_to_try(self, seat: Seat, capacity: u32) -> u32 {
-        (self.sidestep(16) + seat.chunk()) % capacity.div_ceil(64).max(1)
+    fn word_to_try(self, request: Request, capacity: u32) -> u32 {
+        (self.sidestep(16) + request.place()) % capacity.div_ceil(64).max(1)
     }
 
-    /// Takes all of the row that starts at `seat`, or none of it. It lies in one word or two.
+    /// Takes all of the row that a head hopes for, or none of it. It lies in one word or two.
     #[inline]
-    fn take_row(self, seat: Seat) -> bool {
-        let (index, bit) = (seat.chunk() / 64, seat.chunk() % 64);
-        let row = u128::from(low_bits(seat.row_length())) << bit;
+    fn take_row(self, request: Request) -> bool {
+        let (index, bit) = (request.place() / 64, request.place() % 64);
+        let row = u128::from(low_bits(request.team_size())) << bit;
         let (low, high) = (row as u64, (row >> 64) as u64);
-        let first = self.detail_word(seat.span, index);
-        let second = self.detail_word(seat.span, index + u32::from(high != 0));
+        let first = self.detail_word(request.at(), index);
+        let second = self.detail_word(request.at(), index + u32::from(high != 0));
         if first.load(Relaxed) & low != 0 || high != 0 && second.load(Relaxed) & high != 0 {
             return false;
         }
@@ -145,11 +111,11 @@ impl Heap {
         false
     }
 
-    /// Takes a chunk for this lane alone, while other lanes do the same. Its seat says that one
+    /// Takes a chunk for this lane alone, while other lanes do the same. Its reservation says that one
     /// exists.
     #[inline]
-    fn take_any(self, seat: Seat, capacity: u32, rank: u32) -> u32 {
-        let (span, mut word) = (seat.span, self.word_to_try(seat, capacity));
+    fn take_any(self, request: Request, capacity: u32, rank: u32) -> u32 {
+        let (span, mut word) = (request.at(), self.word_to_try(request, capacity));
         loop {
             let free = self.free_bits(span, capacity, word);
             if free == 0 {

@@ -72,8 +72,7 @@ impl Heap {
     /// Whether `state` is that of a slab with room.
     #[inline]
     pub(crate) fn has_free_chunk(self, state: State) -> bool {
-        let needed = |class: Class| (u64::from(state.count()) + 1) * u64::from(class.size());
-        state.class().is_some_and(|class| needed(class) <= self.span_bytes().into())
+        state.class().is_some_and(|class| state.count() < self.chunks_per_slab(class))
     }
 
     /// The set that a span in `state` belongs in. An empty one has spare pages too.

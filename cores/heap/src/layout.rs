@@ -3,6 +3,7 @@
 use core::ptr::NonNull;
 use core::sync::atomic::AtomicU64;
 
+use crate::MIN_ALIGN;
 use crate::class::Class;
 use crate::index::SETS;
 
@@ -30,6 +31,8 @@ pub struct Heap {
 const RUN_HINT: u32 = SETS;
 /// A section covers 64 spans: a leaf of each set, one shard of hints, then the spans' records.
 const SECTION_HEADER: u32 = SETS + Class::LAST;
+/// A record is a state word, then a bit for each chunk or a word for each page.
+const RECORD_WORDS: u32 = 1 + (1 << SPAN_SHIFTS.1) / MIN_ALIGN as u32 / u64::BITS;
 
 impl Heap {
     /// The heap in the `size` bytes at `base`, of which it uses 1 TiB at most. Touches no memory.
@@ -42,15 +45,11 @@ impl Heap {
         let size = size.min(MAX_BYTES);
         let span_shift =
             (size | 1).ilog2().saturating_sub(SHARD_SHIFT).clamp(SPAN_SHIFTS.0, SPAN_SHIFTS.1);
-        let spans = (size >> span_shift) as u32;
-        let mut heap = Self { data: base, spans, span_shift: span_shift as u8, warp: 0 };
-
         // Room for the bookkeeping of a heap that is all spans is enough for the real one.
-        let end = heap.record(spans) as usize * size_of::<u64>();
+        let end = Self::record((size >> span_shift) as u32) as usize * size_of::<u64>();
         let start = end + (base.addr().wrapping_add(end).wrapping_neg() & ((1 << span_shift) - 1));
-        heap.data = base.wrapping_add(start);
-        heap.spans = (size.saturating_sub(start) >> span_shift) as u32;
-        heap
+        let spans = (size.saturating_sub(start) >> span_shift) as u32;
+        Self { data: base.wrapping_add(start), spans, span_shift: span_shift as u8, warp: 0 }
     }
 
     /// The handle for the warp `number`. Warps with different numbers start in different places,
@@ -137,20 +136,14 @@ impl Heap {
         u32::from(self.warp) & ((1 << shards.ilog2()) - 1)
     }
 
-    /// A record is a state word, then a bit for each chunk or a word for each page.
     #[inline]
-    fn record_words(self) -> u32 {
-        1 + (self.span_bytes() / crate::MIN_ALIGN as u32 / u64::BITS).max(PAGES_PER_SPAN)
+    fn section(number: u32) -> u32 {
+        RUN_HINT + 1 + number * (SECTION_HEADER + 64 * RECORD_WORDS)
     }
 
     #[inline]
-    fn section(self, number: u32) -> u32 {
-        RUN_HINT + 1 + number * (SECTION_HEADER + 64 * self.record_words())
-    }
-
-    #[inline]
-    fn record(self, span: u32) -> u32 {
-        RUN_HINT + 1 + (span / 64 + 1) * SECTION_HEADER + span * self.record_words()
+    fn record(span: u32) -> u32 {
+        RUN_HINT + 1 + (span / 64 + 1) * SECTION_HEADER + span * RECORD_WORDS
     }
 
     #[inline]
@@ -160,7 +153,7 @@ impl Heap {
 
     #[inline]
     pub(crate) fn leaf_word(&self, set: u32, leaf: u32) -> &AtomicU64 {
-        self.word(self.section(leaf) + set)
+        self.word(Self::section(leaf) + set)
     }
 
     #[inline]
@@ -170,24 +163,24 @@ impl Heap {
 
     #[inline]
     pub(crate) fn slab_hint(&self, class: Class) -> &AtomicU64 {
-        self.word(self.section(self.shard()) + SETS + class.number() - 1)
+        self.word(Self::section(self.shard()) + SETS + class.number() - 1)
     }
 
     #[inline]
     pub(crate) fn state_word(&self, span: u32) -> &AtomicU64 {
-        self.word(self.record(span))
+        self.word(Self::record(span))
     }
 
     /// In a slab, 64 chunks' bits. Else the length of the run that starts at the span's page
     /// `index`, or 0. Either way all are zero in an empty span.
     #[inline]
     pub(crate) fn detail_word(&self, span: u32, index: u32) -> &AtomicU64 {
-        self.word(self.record(span) + 1 + index)
+        self.word(Self::record(span) + 1 + index)
     }
 
     #[inline]
     fn word(&self, index: u32) -> &AtomicU64 {
-        debug_assert!(self.spans > 0 && index < self.record(self.spans));
+        debug_assert!(self.spans > 0 && index < Self::record(self.spans));
         // SAFETY: `over` left room for the words of every span, set and shard, and callers name no
         // others: a request passes `pages_for`, and a pointer `locate`, before any word is read.
         unsafe { &*self.data.cast::<AtomicU64>().sub(index as usize + 1) }

@@ -18,6 +18,7 @@ mod chunks;
 mod class;
 mod index;
 mod layout;
+mod request;
 mod runs;
 mod slabs;
 mod span;
@@ -28,6 +29,7 @@ use rpc_proto::{Group, Warp};
 
 use crate::class::Class;
 pub use crate::layout::Heap;
+use crate::request::Request;
 
 /// The alignment that every block has at least.
 pub const MIN_ALIGN: usize = 16;
@@ -60,13 +62,24 @@ impl Heap {
         size: usize,
         align: usize,
     ) -> Option<NonNull<u8>> {
-        let pages = self.pages_for(size).filter(|_| self.can_align(align));
-        let class = pages.and_then(|_| Class::fitting(size, align, self.largest_chunk()));
+        let request = match self.pages_for(size) {
+            Some(pages) if self.can_align(align) => {
+                Request::new(Class::fitting(size, align, self.largest_chunk()), pages)
+            }
+            _ => Request::REFUSED,
+        };
         let align = if align <= MIN_ALIGN { 1 } else { (align >> self.page_shift()).max(1) as u32 };
-        let chunk = self.allocate_chunks(group, class);
-        // Spans that runs have begun on cannot be slabs, so small blocks end up here as well.
-        let pages = pages.filter(|_| chunk.is_none()).unwrap_or(0);
-        self.allocate_runs(group, pages, align, chunk)
+
+        let request = self.reserve_chunks(group, request);
+        // A span that holds a run cannot be a slab, so small blocks may end up in runs as well.
+        let request = self.claim_runs(group, request, align);
+        let chunk = self.take_chunks(group, request);
+
+        let at = request.is_granted().then_some(request.at() as usize)?;
+        self.at(match request.class() {
+            Some(class) => (at << self.span_shift) + (chunk * class.size()) as usize,
+            None => at << self.page_shift(),
+        })
     }
 
     /// Frees a block, whoever allocated it. A misuse changes nothing.

@@ -8,25 +8,19 @@
 //! and the release of its pages enclose; the hint guards nothing.
 
 use core::ops::Range;
-use core::ptr::NonNull;
 use core::sync::atomic::AtomicU64;
-use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use core::sync::atomic::Ordering::{Relaxed, Release};
 
-use rpc_proto::{Group, LaneMask, Warp};
+use rpc_proto::{Group, Warp};
 
 use crate::index::Set;
 use crate::layout::PAGES_PER_SPAN;
-use crate::span::ALL_PAGES;
+use crate::request::Request;
+use crate::span::{ALL_PAGES, STALE, State};
 use crate::{Heap, Misuse};
 
 /// Stands for no page where lanes exchange one.
 const NO_PAGE: u32 = u32::MAX;
-
-/// The number of lanes of `team` below this one.
-#[inline]
-fn place_in<W: Warp>(team: LaneMask, group: Group<W>) -> u32 {
-    (team.0 & (LaneMask::only(group.warp().lane()).0 - 1)).count_ones()
-}
 
 /// Those of `pages` that lie in `span`, which has at least one.
 #[inline]
@@ -42,49 +36,51 @@ fn spans_of(pages: &Range<u32>) -> Range<u32> {
 }
 
 impl Heap {
-    /// A run at a multiple of `align` pages for each lane whose `pages` is not 0. Any other lane
-    /// keeps its `block`.
+    /// Grants each lane that wants a run one at a multiple of `align` pages, or refuses it.
     ///
-    /// Lanes that want the same length are served by one claim, which is then cut up.
+    /// Lanes that want the same length form a team, and are served by one claim that is then cut
+    /// up. Teams take turns, which packs their runs.
     #[inline]
-    pub(crate) fn allocate_runs<W: Warp>(
+    pub(crate) fn claim_runs<W: Warp>(
         self,
         group: Group<W>,
-        mut pages: u32,
+        mut request: Request,
         align: u32,
-        mut block: Option<NonNull<u8>>,
-    ) -> Option<NonNull<u8>> {
+    ) -> Request {
+        let lane = group.warp().lane();
         let (mut limit, mut reindexed) = (u32::MAX, false);
         loop {
-            let waiting = group.ballot(pages != 0);
+            let waiting = group.ballot(request.wanted_pages() != 0);
             if waiting.0 == 0 {
-                return block;
+                return request;
             }
-            let is_head = group.warp().lane() == waiting.first();
-            let length = group.read_lane(waiting.first(), pages);
-            let can_share = !group.any(is_head && align != 1) && align == 1;
-            let in_team = is_head || can_share && pages == length;
-            let team = group.ballot(in_team);
-            let batch = team.count().min(limit).min(self.pages() / length.max(1));
-            let place = if in_team { place_in(team, group) } else { u32::MAX };
+            let key = if align == 1 { request.wanted_pages() } else { !lane };
+            let in_team = group.read_lane(waiting.first(), key) == key;
+            group.split(in_team, |team| {
+                let fitting = self.pages() / request.wanted_pages().max(1);
+                limit = limit.min(team.lanes().count());
+                request = request.in_team(team.rank(), 0, limit.min(fitting));
+            });
 
-            let first = if is_head { self.claim_any(batch * pages, align) } else { 0 };
+            let is_head = in_team && request.place() == 0;
+            let length = request.team_size() * request.wanted_pages();
+            let first = if is_head { self.claim_any(length, align) } else { 0 };
             group.sync();
             let first = group.read_lane(group.ballot(is_head).first(), first);
+
             if first != NO_PAGE {
-                if place < batch {
-                    self.length_word(first + place * pages).store(pages.into(), Relaxed);
-                    block = self.at(((first + place * pages) as usize) << self.page_shift());
-                    pages = 0;
+                if in_team && request.place() < request.team_size() {
+                    let start = first + request.place() * request.wanted_pages();
+                    self.length_word(start).store(request.wanted_pages().into(), Relaxed);
+                    request = request.granted(start);
                 }
-            } else if batch > 1 {
-                limit = batch / 2;
-            } else if !core::mem::replace(&mut reindexed, true)
-                && self.reindex(group, Set::SPARE_PAGES)
-            {
-                continue;
-            } else if place != u32::MAX {
-                pages = 0;
+            } else if group.any(in_team && request.team_size() > 1) {
+                limit = if in_team { request.team_size() / 2 } else { limit };
+            } else if !reindexed {
+                self.reindex(group, Set::SPARE_PAGES);
+                reindexed = true;
+            } else if in_team {
+                request = Request::REFUSED;
             }
         }
     }
@@ -138,21 +134,17 @@ impl Heap {
     /// Claims all of `pages`, or none.
     #[inline]
     fn claim_pages(self, pages: Range<u32>) -> bool {
-        for span in spans_of(&pages).rev() {
-            let wanted = pages_in(span, &pages);
-            let mut state = self.state(span);
-            loop {
-                if state.used_pages() & wanted != 0 {
-                    self.release_pages((span + 1) * PAGES_PER_SPAN..pages.end);
-                    return false;
-                }
-                // ORDERING: pairs with the releases in `release_pages` and `unreserve`, for the
-                // pages' contents and the zeros in the detail words.
-                let claimed = state.with_pages(state.used_pages() | wanted);
-                match self.replace_state(span, (state, claimed), Acquire) {
-                    Ok(()) => break,
-                    Err(now) => state = now,
-                }
+        let mut end = pages.end;
+        while end > pages.start {
+            let span = (end - 1) / PAGES_PER_SPAN;
+            let (state, wanted) = (self.state(span), pages_in(span, &pages));
+            if state.used_pages() & wanted != 0 {
+                self.release_pages(end..pages.end);
+                return false;
+            }
+            let claimed = state.with_pages(state.used_pages() | wanted);
+            if self.seize(span, state, claimed).is_ok() {
+                end = span * PAGES_PER_SPAN;
             }
         }
         true
@@ -164,16 +156,13 @@ impl Heap {
             return;
         }
         for span in spans_of(&pages) {
-            let mut state = self.state(span);
-            loop {
-                let left = state.used_pages() & !pages_in(span, &pages);
-                // ORDERING: pairs with the acquires in `claim_pages` and `reserve_in`.
-                let released = state.with_pages(left).into_stale();
-                match self.replace_state(span, (state, released), Release) {
-                    Ok(()) => break,
-                    Err(now) => state = now,
-                }
+            let word = self.state_word(span);
+            if !self.state(span).is_stale() {
+                word.fetch_or(STALE, Relaxed);
             }
+            // ORDERING: pairs with the acquires in `seize` and `reserve_in`, and covers the
+            // stale bit too.
+            word.fetch_and(!State::EMPTY.with_pages(pages_in(span, &pages)).0, Release);
             self.announce(span);
         }
         if u64::from(pages.start) < self.run_hint().load(Relaxed) {

@@ -1,14 +1,13 @@
 //! Finding slabs and reserving room in them.
 
-use core::ptr::NonNull;
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use rpc_proto::{Group, Warp};
 
 use crate::Heap;
-use crate::chunks::Seat;
 use crate::class::Class;
 use crate::index::Set;
+use crate::request::Request;
 use crate::span::State;
 
 /// What came of asking a span for chunks: the right to some, though not to particular ones. It is
@@ -55,57 +54,53 @@ impl Grant {
 }
 
 impl Heap {
-    /// A chunk for each lane that has a `class`, while there is room.
+    /// Reserves a chunk for each lane that wants one, or takes the class out of its request.
+    ///
+    /// The lanes of a class form a team, and the heads of all teams search at the same time. Where
+    /// frees have left only scraps, each lane is a team of its own for a round.
     #[inline]
-    pub(crate) fn allocate_chunks<W: Warp>(
-        self,
-        group: Group<W>,
-        class: Option<Class>,
-    ) -> Option<NonNull<u8>> {
-        let seat = self.find_seats(group, class);
-        let chunk = self.take_chunks(group, seat, class);
-        self.at(((seat.span as usize) << self.span_shift) + (chunk? * class?.size()) as usize)
-    }
-
-    /// Reserves a chunk for each lane. The lanes of a class form a team, and the heads of all teams
-    /// search at the same time. Where frees have left only scraps, each lane is a team for a round.
-    #[inline]
-    fn find_seats<W: Warp>(self, group: Group<W>, mut wish: Option<Class>) -> Seat {
+    pub(crate) fn reserve_chunks<W: Warp>(self, group: Group<W>, mut request: Request) -> Request {
         let lane = group.warp().lane();
-        let mut seat = Seat::NONE;
         let mut alone = false;
-        while group.any(wish.is_some()) {
-            let (mut head, mut place, mut wanted) = (lane, 0, 1);
-            group.for_each_key(wish.filter(|_| !alone).map(Class::number), |team| {
-                (head, place, wanted) = (team.lanes().first(), team.rank(), team.lanes().count());
+        while group.any(request.wanted_class().is_some()) {
+            let wanted = request.wanted_class();
+            if wanted.is_some() {
+                request = request.in_team(0, lane, 1);
+            }
+            group.for_each_key(wanted.filter(|_| !alone).map(Class::number), |team| {
+                request = request.in_team(team.rank(), team.lanes().first(), team.lanes().count());
             });
+
             let (mut span, mut grant) = (0, Grant::NOTHING);
-            if let Some(class) = wish.filter(|_| place == 0) {
-                (span, grant) = self.reserve(class, wanted, if alone { 2 * lane + 1 } else { 0 });
+            let searches = request.wanted_class().filter(|_| request.place() == 0);
+            if let Some(class) = searches {
+                let head_start = if alone { 2 * lane + 1 } else { 0 };
+                (span, grant) = self.reserve(class, request.team_size(), head_start);
             }
             group.sync();
-            for sender in group.ballot(place == 0 && wanted > 1).lanes() {
-                let sent = (group.read_lane(sender, span), Grant(group.read_lane(sender, grant.0)));
-                if sender == head {
+            for head in group.ballot(searches.is_some() && request.team_size() > 1).lanes() {
+                let sent = (group.read_lane(head, span), Grant(group.read_lane(head, grant.0)));
+                if wanted.is_some() && head == request.head() {
                     (span, grant) = sent;
                 }
             }
-            if place < grant.count() {
-                seat = Seat::new(span, grant.ticket() + place, head, grant.count());
-                wish = None;
+            if request.place() < grant.count() {
+                let chunk = grant.ticket() + request.place();
+                request = request.in_team(chunk, request.head(), grant.count()).granted(span);
             }
 
-            let refused = group.ballot(wish.is_some() && !alone && grant.count() == 0);
+            let refused = group.ballot(wanted.is_some() && !alone && grant.count() == 0);
             if refused.0 != 0 {
-                let number = group.read_lane(refused.first(), wish.map_or(0, Class::number));
-                let class = Class::numbered(number);
-                if !class.is_some_and(|class| self.reindex(group, Set::open(class))) {
-                    wish = wish.filter(|_| wish != class);
+                let number = request.class().map_or(0, Class::number);
+                let class = Class::numbered(group.read_lane(refused.first(), number));
+                let has_room = class.is_some_and(|class| self.reindex(group, Set::open(class)));
+                if !has_room && request.wanted_class() == class {
+                    request = request.without_class();
                 }
             }
             alone = grant.has(Grant::SCRAPS);
         }
-        seat
+        request
     }
 
     /// Reserves up to `wanted` chunks, and says where: in the slab that this shard used last, else
@@ -160,8 +155,7 @@ impl Heap {
         }
     }
 
-    /// ORDERING: both acquires pair with the releases in `unreserve` and `release_pages`. They make
-    /// the span's detail words zero, and its memory ours, if it has served something else.
+    /// Reserves up to `wanted` chunks in `span`, making it a slab of `class` if it is empty.
     #[inline]
     fn reserve_in(self, span: u32, class: Class, wanted: u32) -> Grant {
         let capacity = self.chunks_per_slab(class);
@@ -169,7 +163,7 @@ impl Heap {
         let mut crowded = false;
         if state.class() != Some(class) && state.is_empty() {
             let count = wanted.min(capacity);
-            match self.replace_state(span, (state, state.into_slab(class, count)), Acquire) {
+            match self.seize(span, state, state.into_slab(class, count)) {
                 Ok(()) => {
                     let flag = if count < capacity { Grant::NEWS } else { Grant::NO_ROOM };
                     return Grant::new(0, count).with(flag, true);
@@ -183,6 +177,7 @@ impl Heap {
         }
 
         let asked = wanted.min(capacity - state.count());
+        // ORDERING: as in `seize`, which another warp may just have done to this span.
         let before = State(self.state_word(span).fetch_add(asked.into(), Acquire));
         let ticket = if before.class() == Some(class) { before.count() } else { capacity };
         let count = asked.min(capacity.saturating_sub(ticket));
@@ -202,7 +197,7 @@ impl Heap {
     #[inline]
     #[must_use]
     pub(crate) fn unreserve(self, span: u32, count: u32) -> bool {
-        // ORDERING: pairs with the acquires in `reserve_in` and `claim_pages`, for the cleared bits
+        // ORDERING: pairs with the acquires in `reserve_in` and `seize`, for the cleared bits
         // and the chunks' contents.
         let before = State(self.state_word(span).fetch_sub(count.into(), Release));
         before.count() == count || !self.has_free_chunk(before)

@@ -8,14 +8,14 @@
 //! has changed hands. So the count may be too high for a moment, in any kind of span, and every
 //! other change carries it over.
 
-use core::sync::atomic::Ordering::{self, Relaxed};
+use core::sync::atomic::Ordering::{Acquire, Relaxed};
 
 use crate::Heap;
 use crate::class::Class;
 
 const PAGES_SHIFT: u32 = 32;
 const CLASS_SHIFT: u32 = 48;
-const STALE: u64 = 1 << 56;
+pub(crate) const STALE: u64 = 1 << 56;
 /// A bit for each page of a span.
 pub(crate) const ALL_PAGES: u32 = 0xFFFF;
 
@@ -23,6 +23,8 @@ pub(crate) const ALL_PAGES: u32 = 0xFFFF;
 pub(crate) struct State(pub(crate) u64);
 
 impl State {
+    pub(crate) const EMPTY: Self = Self(0);
+
     /// The class of a slab. An empty slab keeps it until the span is taken for something else.
     #[inline]
     pub(crate) fn class(self) -> Option<Class> {
@@ -66,11 +68,6 @@ impl State {
     pub(crate) fn with_pages(self, pages: u32) -> Self {
         Self(self.0 & STALE | u64::from(pages) << PAGES_SHIFT | u64::from(self.count()))
     }
-
-    #[inline]
-    pub(crate) fn into_stale(self) -> Self {
-        Self(self.0 | STALE)
-    }
 }
 
 impl Heap {
@@ -81,15 +78,15 @@ impl Heap {
         State(self.state_word(span).load(Relaxed))
     }
 
-    /// Replaces the state if it is `old`; else returns what it is.
+    /// Takes memory of `span` by replacing its state, if that is `old`. Else returns what it is.
+    ///
+    /// ORDERING: pairs with the releases in `unreserve` and `release_pages`, for the memory's
+    /// contents and the zeros in the span's detail words.
     #[inline]
-    pub(crate) fn replace_state(
-        self,
-        span: u32,
-        (old, new): (State, State),
-        ordering: Ordering,
-    ) -> Result<(), State> {
-        let word = self.state_word(span);
-        word.compare_exchange(old.0, new.0, ordering, Relaxed).map(drop).map_err(State)
+    pub(crate) fn seize(self, span: u32, old: State, new: State) -> Result<(), State> {
+        self.state_word(span)
+            .compare_exchange(old.0, new.0, Acquire, Relaxed)
+            .map(drop)
+            .map_err(State)
     }
 }

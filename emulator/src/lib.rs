@@ -1,1 +1,42 @@
-//! Runs PTX kernels on the CPU.
+//! Runs PTX kernels on the CPU, with checked memory accesses and a choice of schedules.
+//!
+//! ```
+//! use ptx_emulator::{Config, Machine, NoHost, Shape};
+//!
+//! let ptx = ".version 7.3 .target sm_70 .address_size 64
+//!     .global .u32 threads;
+//!     .entry count() { red.global.add.u32 [threads], 1; ret; }";
+//! let mut machine = Machine::new(Config::default());
+//! let module = machine.load(ptx)?;
+//! machine.launch(module, "count", Shape::linear(3, 50), &[], &mut NoHost)?;
+//!
+//! let mut threads = [0; 4];
+//! machine.read(machine.variable(module, "threads").unwrap().start, &mut threads)?;
+//! assert_eq!(u32::from_le_bytes(threads), 150);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Text goes through `syntax` and `decode` once and becomes a `program`. At a launch, `schedule`
+//! picks a group of lanes and `exec` runs it against `memory` until it must choose again.
+//! Whatever goes wrong becomes data in `report`.
+
+mod arithmetic;
+mod decode;
+mod exec;
+mod launch;
+mod machine;
+mod memory;
+mod outline;
+#[allow(dead_code)]
+mod program;
+mod report;
+mod schedule;
+mod syntax;
+
+pub use launch::{Config, Ending, Host, HostState, NoHost, Resources, Schedule, Shape, Stats};
+pub use machine::{Machine, ModuleId};
+pub use outline::{KernelOutline, Outline, VariableOutline};
+pub use report::{
+    AccessKind, BadAccess, Cause, Fault, FaultKind, InvalidLaunch, LaunchError, LoadError,
+    Location, MemoryError, Problem, Threads, Wait,
+};

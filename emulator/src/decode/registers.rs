@@ -1,0 +1,134 @@
+//! Packs a function's many virtual registers into few, so that a warp's frame stays in the cache.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::Decoded;
+use super::flow::Graph;
+use crate::program::{Function, Instruction, Op, Register, Role};
+use crate::report::Cause;
+
+/// Bounds the work that can grow faster than the text, over a whole module.
+#[derive(Default)]
+pub struct Effort(usize);
+
+impl Effort {
+    const MOST: usize = 1 << 28;
+
+    pub fn spend(&mut self, steps: usize) -> Decoded {
+        self.0 += steps;
+        match self.0 {
+            ..=Effort::MOST => Ok(()),
+            _ => Err(Cause::TooLarge("the module takes too long to analyse".to_owned())),
+        }
+    }
+}
+
+/// The first and last moment at which a register holds a value. Moment 0 is the call itself;
+/// instruction `n` reads at `2n + 1` and writes at `2n + 2`.
+#[derive(Clone, Copy)]
+struct Lifetime {
+    first: usize,
+    last: usize,
+}
+
+impl Lifetime {
+    fn include(&mut self, moment: usize) {
+        *self = Lifetime { first: self.first.min(moment), last: self.last.max(moment) };
+    }
+}
+
+/// Renumbers the `count` registers of `code`, by linear scan.
+pub fn allocate(
+    code: &mut [Instruction],
+    graph: &Graph,
+    count: u32,
+    function: &mut Function,
+    effort: &mut Effort,
+) -> Decoded {
+    effort.spend(count as usize)?;
+    let mut lifetimes = lifetimes(code, graph, count as usize, effort)?;
+    let mut is_undefined: Vec<_> = lifetimes.iter().map(|lifetime| lifetime.first == 0).collect();
+    for parameter in &function.parameters {
+        lifetimes[parameter.0 as usize].include(0);
+        is_undefined[parameter.0 as usize] = false;
+    }
+    let mut order: Vec<_> = (Register::RESERVED as usize..count as usize)
+        .filter(|&register| lifetimes[register].first != usize::MAX)
+        .collect();
+    order.sort_by_key(|&register| lifetimes[register].first);
+    let mut places: Vec<_> = (0..count).map(Register).collect();
+    let (mut taken, mut free) = (BinaryHeap::new(), Vec::new());
+    function.register_count = Register::RESERVED;
+    for register in order {
+        while let Some(&Reverse((last, place))) = taken.peek()
+            && last < lifetimes[register].first
+        {
+            taken.pop();
+            free.push(place);
+        }
+        let place = free.pop().unwrap_or(function.register_count);
+        function.register_count = function.register_count.max(place + 1);
+        taken.push(Reverse((lifetimes[register].last, place)));
+        places[register] = Register(place);
+        function.undefined.extend(is_undefined[register].then_some(Register(place)));
+    }
+    function.parameters.iter_mut().for_each(|register| *register = places[register.0 as usize]);
+    for Instruction { op, .. } in code {
+        op.visit_registers(|register, _| *register = places[register.0 as usize]);
+        if let Op::Call(call) = op {
+            call.caller_registers = function.register_count;
+        }
+    }
+    Ok(())
+}
+
+fn lifetimes(
+    code: &mut [Instruction],
+    graph: &Graph,
+    count: usize,
+    effort: &mut Effort,
+) -> Decoded<Vec<Lifetime>> {
+    let mut lifetimes = vec![Lifetime { first: usize::MAX, last: 0 }; count];
+    // Pairs of a register and a block: that reads it before writing it, and that writes it.
+    let (mut needs, mut writes) = (Vec::new(), Vec::new());
+    let mut last_writer = vec![usize::MAX; count];
+    for (index, block) in graph.blocks.iter().enumerate() {
+        for position in block.code.clone() {
+            code[position].op.visit_registers(|&mut Register(register), role| {
+                let register = register as usize;
+                lifetimes[register].include(2 * position + if role == Role::Read { 1 } else { 2 });
+                if last_writer[register] == index || register < Register::RESERVED as usize {
+                } else if role == Role::Read {
+                    needs.push((register, index));
+                } else {
+                    last_writer[register] = index;
+                    writes.push((register, index));
+                }
+            });
+        }
+    }
+    needs.sort_unstable();
+    writes.sort_unstable();
+    // Each register is followed back from where it is needed to where it is written.
+    let mut visitor = vec![usize::MAX; graph.blocks.len()];
+    let mut pending = Vec::new();
+    for (register, block) in needs {
+        pending.push(block);
+        while let Some(index) = pending.pop() {
+            if std::mem::replace(&mut visitor[index], register) == register {
+                continue;
+            }
+            let block = &graph.blocks[index];
+            effort.spend(1 + block.predecessors.len())?;
+            lifetimes[register].include(2 * block.code.start + usize::from(index != 0));
+            for &predecessor in &block.predecessors {
+                lifetimes[register].include(2 * graph.blocks[predecessor].code.end);
+                if writes.binary_search(&(register, predecessor)).is_err() {
+                    pending.push(predecessor);
+                }
+            }
+        }
+    }
+    Ok(lifetimes)
+}

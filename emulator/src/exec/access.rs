@@ -1,0 +1,290 @@
+//! Loads, stores and atomic operations.
+//!
+//! A weak access whose lanes all stay within one object takes a quick path. The general one,
+//! lane by lane, deals with host memory, polls and faults.
+
+use super::frame::{Active, Frame};
+use super::interpreter::Next;
+use super::warp::Poll;
+use super::{Outcome, Stop, Turn, fail};
+use crate::memory::layout::{self, NULL_PAGE_BYTES, STACK_START};
+use crate::memory::{View, read_number};
+use crate::program::{Access, Atomic, Lanes, Order, Register, Source, Update, WARP_SIZE};
+use crate::report::{AccessKind, BadAccess, FaultKind, Problem};
+use crate::syntax::Space;
+
+/// Evaluates `$body` with `$number` standing for the integer type that an access moves.
+macro_rules! with_number {
+    ($bytes:expr, $signed:expr, $number:ident => $body:expr) => {
+        with_number!(($bytes, $signed), $number => $body;
+            (4, false) => u32, (1, false) => u8, (2, false) => u16,
+            (4, true) => i32, (1, true) => i8, (2, true) => i16, _ => u64)
+    };
+    ($key:expr, $number:ident => $body:expr; $($pattern:pat => $type:ty),*) => {
+        match $key {
+            $($pattern => {
+                type $number = $type;
+                $body
+            })*
+        }
+    };
+}
+
+/// Where the lanes of a quick access find their bytes.
+#[derive(Clone, Copy)]
+struct Places {
+    bytes: *mut u8,
+    /// The distance between the objects of two lanes: zero, unless they are stacks.
+    stride: usize,
+    /// A lane's offset in the object, once it is masked with `wrap`.
+    offset: Source,
+    wrap: u64,
+    is_private: bool,
+}
+
+impl Places {
+    #[inline(always)]
+    fn of(self, frame: Frame, lane: usize) -> *mut u8 {
+        let offset = frame.read(self.offset, lane) & self.wrap;
+        self.bytes.wrapping_add(lane * self.stride).wrapping_add(offset as usize)
+    }
+}
+
+/// Where one lane's access goes.
+#[derive(Clone, Copy)]
+enum Target {
+    Device(Space, *mut u8),
+    Host,
+}
+
+impl Turn<'_> {
+    #[inline(always)]
+    fn view(&mut self, space: Space, address: u64, lane: usize, writes: bool) -> Option<View> {
+        match space {
+            Space::Local => Some(self.warp.stacks.view(lane)),
+            Space::Shared => self.launch.shared.view(address, &mut self.block.shared),
+            _ => self.device.memory.view(address, writes),
+        }
+    }
+
+    /// The places of a weak access, if they are all aligned and within one object.
+    #[inline(always)]
+    fn places<A: Active>(
+        &mut self,
+        active: A,
+        frame: Frame,
+        access: &Access,
+        writes: bool,
+    ) -> Option<Places> {
+        let (first, size) = (active.lanes().first(), u64::from(access.checked_bytes));
+        let given = frame.read(access.address, first);
+        if access.order != Order::Weak || given & (size - 1) != 0 {
+            return None;
+        }
+        let (space, address) = layout::resolve(access.space, given);
+        let view = self.view(space, address, first, writes)?;
+        let (bytes, is_private) = (view.locate(address, size)?, space == Space::Local);
+        if A::IS_ONE {
+            return Some(Places { bytes, stride: 0, offset: Source::ZERO, wrap: 0, is_private });
+        }
+        let is_short = matches!(access.space, Space::Local | Space::Shared);
+        let wrap = if is_short { u32::MAX.into() } else { u64::MAX };
+        let offset = access.address.plus((address - view.start).wrapping_sub(given));
+        let (tops, stride) = (self.warp.stacks.tops(), self.warp.stacks.stride());
+        let (mut offsets, mut margins) = (0, 0);
+        let mut check = |lane: usize, limit: u64| {
+            let offset = frame.read(offset, lane) & wrap;
+            offsets |= offset & active.mask(lane);
+            margins |= limit.wrapping_sub(size).wrapping_sub(offset) & active.mask(lane);
+        };
+        if is_private {
+            for (lane, top) in tops.iter().enumerate() {
+                check(lane, top.wrapping_sub(STACK_START));
+            }
+        } else {
+            for lane in 0..WARP_SIZE {
+                check(lane, view.size);
+            }
+        }
+        let stride = if is_private { stride } else { 0 };
+        let bytes = view.bytes.wrapping_sub(first * stride);
+        ((offsets | margins) >> 63 == 0 && offsets & (size - 1) == 0).then_some(Places {
+            bytes,
+            stride,
+            offset,
+            wrap,
+            is_private,
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn load_quickly<A: Active>(
+        &mut self,
+        active: A,
+        frame: Frame,
+        access: &Access,
+        result: Register,
+    ) -> bool {
+        let Some(places) = self.places(active, frame, access, false) else { return false };
+        with_number!(access.bytes, access.signed, Number => active.for_each(|lane| {
+            // SAFETY: `places` has checked the lane's bytes against the object's bounds.
+            let value = unsafe { places.of(frame, lane).cast::<Number>().read_unaligned() };
+            frame.write(result, lane, i128::from(value) as u64);
+        }));
+        true
+    }
+
+    #[inline(always)]
+    pub(super) fn store_quickly<A: Active>(
+        &mut self,
+        active: A,
+        frame: Frame,
+        access: &Access,
+        value: Source,
+    ) -> bool {
+        let Some(places) = self.places(active, frame, access, true) else { return false };
+        with_number!(access.bytes, false, Number => active.for_each(|lane| {
+            let value = u128::from(frame.read(value, lane)) as Number;
+            // SAFETY: as in `load_quickly`.
+            unsafe { places.of(frame, lane).cast::<Number>().write_unaligned(value) };
+        }));
+        self.warp.progress = self.warp.progress.wrapping_add((!places.is_private).into());
+        true
+    }
+
+    /// Checks one lane's access, and returns its address as given along with its target.
+    fn target(&mut self, access: &Access, kind: AccessKind, lane: usize) -> Outcome<(u64, Target)> {
+        let (given, size) = (self.read(access.address, lane), u64::from(access.checked_bytes));
+        let (space, address) = layout::resolve(access.space, given);
+        let locate = |view: Option<View>| view?.locate(address, size);
+        let problem = if space == Space::Global && address < NULL_PAGE_BYTES {
+            Problem::Null
+        } else if address & (size - 1) != 0 {
+            Problem::Misaligned
+        } else if let Some(bytes) =
+            locate(self.view(space, address, lane, kind != AccessKind::Load))
+        {
+            if kind != AccessKind::Atomic || space != Space::Local {
+                return Ok((given, Target::Device(space, bytes)));
+            }
+            Problem::AtomicOnLocal
+        } else if locate(self.view(space, address, lane, false)).is_some() {
+            Problem::ReadOnly
+        } else if space != Space::Global
+            || self.device.memory.host.check(address, size as usize).is_err()
+        {
+            Problem::OutOfBounds
+        } else if kind == AccessKind::Atomic {
+            Problem::AtomicOnHost
+        } else {
+            self.count_host_access(access, kind, address, lane);
+            return Ok((given, Target::Host));
+        };
+        let whereabouts = match space {
+            Space::Local => Some(self.warp.stacks.describe(lane, address)),
+            Space::Shared => self.launch.shared.describe(self.launch.program, address),
+            _ => self.device.memory.describe(address),
+        };
+        let address = if access.space == Space::Generic { given } else { address };
+        fail(FaultKind::Access(BadAccess { kind, address, size, problem, whereabouts }), lane)
+    }
+
+    fn count_host_access(&mut self, access: &Access, kind: AccessKind, address: u64, lane: usize) {
+        self.device.touched_host = true;
+        let warp = &mut *self.warp;
+        let polls = kind == AccessKind::Load && access.order != Order::Weak;
+        let repeats = polls && warp.polling_host.contains(lane) && warp.polled[lane] == address;
+        self.device.stats.host_accesses += u64::from(!repeats && !access.continues);
+        if polls {
+            warp.polling_host |= Lanes::only(lane);
+        } else {
+            warp.polling_host -= Lanes::only(lane);
+        }
+    }
+
+    fn fetch(&self, address: u64, target: Target, into: &mut [u8]) {
+        match target {
+            // SAFETY: `target` has checked that many bytes, and no object has moved since.
+            Target::Device(_, bytes) => unsafe { bytes.copy_to(into.as_mut_ptr(), into.len()) },
+            Target::Host => self.device.memory.host.read(address, into).expect("it is checked"),
+        }
+    }
+
+    /// Stores `new`. Only a store that changes what others can see counts as progress.
+    fn put(&mut self, address: u64, target: Target, new: &[u8]) {
+        match target {
+            Target::Device(space, bytes) => {
+                // SAFETY: as in `fetch`.
+                let old = unsafe { std::slice::from_raw_parts_mut(bytes, new.len()) };
+                self.warp.progress += u64::from(space != Space::Local && old != new);
+                old.copy_from_slice(new);
+            }
+            Target::Host => {
+                self.device.memory.host.write(address, new).expect("it is checked");
+                self.warp.progress += 1;
+            }
+        }
+    }
+
+    pub(super) fn load(&mut self, access: &Access, result: Register) -> Outcome<Next> {
+        let mut poll = None;
+        for lane in self.lanes {
+            let (address, target) = self.target(access, AccessKind::Load, lane)?;
+            let mut bytes = [0; 8];
+            self.fetch(address, target, &mut bytes[..access.bytes.into()]);
+            let value = u64::from_le_bytes(bytes);
+            let value = with_number!(access.bytes, access.signed, Number => i128::from(u128::from(value) as Number) as u64);
+            self.warp.write(self.at.base, result, lane, value);
+            if access.order != Order::Weak && !matches!(target, Target::Device(Space::Local, _)) {
+                self.warp.polled[lane] = address;
+                poll = Some((address, value));
+            }
+        }
+        Ok(self.after_poll(poll.filter(|_| access.checked_bytes == access.bytes)))
+    }
+
+    pub(super) fn store(&mut self, access: &Access, value: Source) -> Outcome {
+        for lane in self.lanes {
+            let (address, target) = self.target(access, AccessKind::Store, lane)?;
+            let bytes = self.read(value, lane).to_le_bytes();
+            self.put(address, target, &bytes[..access.bytes.into()]);
+        }
+        Ok(())
+    }
+
+    pub(super) fn atomic(&mut self, atomic: &Atomic) -> Outcome<Next> {
+        let (size, mut poll) = (usize::from(atomic.access.bytes), None);
+        for lane in self.lanes {
+            let (address, target) = self.target(&atomic.access, AccessKind::Atomic, lane)?;
+            self.device.stats.atomics +=
+                u64::from(matches!(target, Target::Device(Space::Global, _)));
+            let mut old = [0; 16];
+            self.fetch(address, target, &mut old[..size]);
+            let words = atomic.sources.map(|source| u128::from(self.read(source, lane)));
+            let [first, second] = [words[0] | words[1] << 64, words[2] | words[3] << 64];
+            let low = read_number(&old[..8]);
+            let new = match &atomic.update {
+                Update::Exchange => first,
+                Update::CompareAndSwap if old[..size] == first.to_le_bytes()[..size] => second,
+                Update::CompareAndSwap => u128::from_le_bytes(old),
+                Update::Apply(operation) => operation.lane(low, first as u64, 0).into(),
+            };
+            self.put(address, target, &new.to_le_bytes()[..size]);
+            self.warp.write(self.at.base, atomic.results[0], lane, low);
+            self.warp.write(self.at.base, atomic.results[1], lane, read_number(&old[8..]));
+            (self.warp.polled[lane], poll) = (address, Some((address, low)));
+        }
+        Ok(self.after_poll(poll))
+    }
+
+    /// Yields if the strong read of a `value` from an `address` has told the lanes nothing new.
+    fn after_poll(&mut self, poll: Option<(u64, u64)>) -> Next {
+        let Some((address, value)) = poll else { return Next::Following };
+        let poll = Poll { pc: self.at.pc, address, value, progress: self.warp.progress };
+        let slot = self.at.pc.wrapping_mul(0x9e37_79b9) >> 30;
+        match std::mem::replace(&mut self.warp.polls[slot as usize], poll) == poll {
+            true => Next::Pause(Stop::Polled),
+            false => Next::Following,
+        }
+    }
+}

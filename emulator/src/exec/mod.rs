@@ -1,0 +1,93 @@
+//! Runs one group of lanes until the scheduler has something to decide.
+
+mod access;
+mod call;
+mod collective;
+mod frame;
+mod interpreter;
+mod warp;
+
+pub use collective::{Party, exchange};
+pub use warp::{Position, Warp};
+
+use crate::launch::{Config, Shape, Stats};
+use crate::memory::{Memory, SharedLayout};
+use crate::program::{Lanes, Pc, Program, Rejoin};
+use crate::report::FaultKind;
+
+/// What outlives a launch.
+#[derive(Default)]
+pub struct Device {
+    pub memory: Memory,
+    pub stats: Stats,
+    /// The time, in nanoseconds. An instruction takes one.
+    pub clock: u64,
+    /// Whether a kernel has used host memory since the host was last polled.
+    pub touched_host: bool,
+    /// The host memory that the registers and stacks of the resident threads take.
+    pub thread_bytes: u64,
+}
+
+/// What stays the same throughout a launch.
+pub struct Launch<'a> {
+    pub program: &'a Program,
+    pub kernel: usize,
+    pub shape: Shape,
+    pub shared: SharedLayout,
+    pub config: Config,
+}
+
+/// What the warps of a block share.
+pub struct Block {
+    pub coordinates: [u32; 3],
+    pub processor: u32,
+    pub shared: Vec<u8>,
+}
+
+/// A group of lanes, while it runs.
+pub struct Turn<'a> {
+    pub launch: &'a Launch<'a>,
+    pub device: &'a mut Device,
+    pub block: &'a mut Block,
+    pub warp: &'a mut Warp,
+    pub lanes: Lanes,
+    pub at: Position,
+    /// Where the lanes stop, to wait for others.
+    pub join: Position,
+    /// How many more instructions they may issue.
+    pub fuel: i64,
+}
+
+/// Why a group has stopped running.
+#[derive(Clone, Copy)]
+pub enum Stop {
+    OutOfFuel,
+    /// It has read the same value from the same address again, and written nothing in between.
+    Polled,
+    /// It sleeps for this many nanoseconds.
+    Slept(u64),
+    Joined,
+    /// The lanes of `taken` go on at `target`, and the others where the group is.
+    Parted {
+        taken: Lanes,
+        target: Pc,
+        rejoin: Rejoin,
+    },
+    /// It is at a `.sync` operation, and needs the other lanes of this mask.
+    Collective(Lanes),
+    Barrier,
+    Exited,
+}
+
+/// A fault, and the lane that caused it.
+pub struct Failure {
+    pub kind: FaultKind,
+    pub lane: usize,
+}
+
+pub type Outcome<T = ()> = Result<T, Box<Failure>>;
+
+#[cold]
+pub fn fail<T>(kind: FaultKind, lane: usize) -> Outcome<T> {
+    Err(Box::new(Failure { kind, lane }))
+}

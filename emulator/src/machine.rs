@@ -1,0 +1,154 @@
+//! The emulated device, as its user sees it.
+
+use std::ops::Range;
+use std::ptr::NonNull;
+
+use fastrand::Rng;
+
+use crate::exec::{Device, Launch};
+use crate::launch::{Config, Ending, Host, Resources, Shape, Stats};
+use crate::memory::{SharedLayout, layout};
+use crate::program::{Function, Program};
+use crate::report::{InvalidLaunch, LaunchError, LoadError, MemoryError};
+use crate::{decode, schedule, syntax};
+
+const MOST_STATIC_SHARED_BYTES: u64 = 48 << 10;
+const MOST_SHARED_BYTES: u64 = 227 << 10;
+
+/// A loaded module. It means something only to the machine that loaded it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ModuleId(usize);
+
+/// One emulated GPU: its memory and its loaded modules.
+pub struct Machine {
+    config: Config,
+    random: Rng,
+    device: Device,
+    programs: Vec<Program>,
+}
+
+impl Machine {
+    /// A machine with nothing loaded or allocated.
+    pub fn new(config: Config) -> Machine {
+        let random = Rng::with_seed(config.seed);
+        Machine { config, random, device: Device::default(), programs: Vec::new() }
+    }
+
+    /// Decodes a module and gives its variables their initial values.
+    pub fn load(&mut self, ptx: &str) -> Result<ModuleId, LoadError> {
+        let module = syntax::parse(ptx)?;
+        let code_start = self.programs.last().map_or(layout::CODE_START, Program::code_end);
+        let memory = &mut self.device.memory;
+        let mark = memory.mark();
+        let program = decode::link(&module, code_start, memory);
+        self.programs.push(program.inspect_err(|_| memory.release_since(mark))?);
+        Ok(ModuleId(self.programs.len() - 1))
+    }
+
+    /// The device addresses of a `.global` or `.const` variable.
+    pub fn variable(&self, module: ModuleId, name: &str) -> Option<Range<u64>> {
+        self.programs.get(module.0)?.variables.get(name).cloned()
+    }
+
+    /// Allocates zeroed global memory, aligned to at least 256. Untouched pages cost nothing.
+    pub fn allocate(&mut self, size: u64) -> Result<u64, MemoryError> {
+        self.device.memory.allocate(size)
+    }
+
+    /// Lets kernels load and store `memory` at its host address.
+    ///
+    /// # Safety
+    /// `memory` stays valid for reads and writes during every later `launch`, `read` and `write`.
+    /// Meanwhile the host reaches it only through raw pointers or atomics, and other host threads
+    /// either use atomics or synchronise with the kernel.
+    pub unsafe fn map_host(&mut self, memory: NonNull<[u8]>) -> Result<(), MemoryError> {
+        // SAFETY: the caller makes the same promise.
+        unsafe { self.device.memory.host.map(memory) }
+    }
+
+    /// Copies bytes out of one variable, allocation or host mapping.
+    pub fn read(&self, address: u64, into: &mut [u8]) -> Result<(), MemoryError> {
+        self.device.memory.read(address, into)
+    }
+
+    /// Copies bytes into one variable (even a `.const` one), allocation or host mapping.
+    pub fn write(&mut self, address: u64, bytes: &[u8]) -> Result<(), MemoryError> {
+        self.device.memory.write(address, bytes)
+    }
+
+    /// What `kernel` needs, if the module has such a kernel.
+    pub fn resources(&self, module: ModuleId, kernel: &str) -> Option<Resources> {
+        let program = self.programs.get(module.0)?;
+        let kernel = program.kernel(kernel)?;
+        let shared_bytes = SharedLayout::new(program, kernel, 0).static_bytes;
+        Some(Resources { shared_bytes, frame_bytes: program.functions[kernel].frame_bytes })
+    }
+
+    /// Runs `kernel` to its end on the calling thread, polling `host` along the way.
+    pub fn launch(
+        &mut self,
+        module: ModuleId,
+        kernel: &str,
+        shape: Shape,
+        parameters: &[&[u8]],
+        host: &mut dyn Host,
+    ) -> Result<Ending, LaunchError> {
+        self.launch_with_shared(module, kernel, shape, 0, parameters, host)
+    }
+
+    /// Like [`launch`](Self::launch), with `dynamic_shared_bytes` for `.extern .shared` arrays.
+    pub fn launch_with_shared(
+        &mut self,
+        module: ModuleId,
+        kernel: &str,
+        shape: Shape,
+        dynamic_shared_bytes: u32,
+        parameters: &[&[u8]],
+        host: &mut dyn Host,
+    ) -> Result<Ending, LaunchError> {
+        let missing = || InvalidLaunch::NoSuchKernel(kernel.to_owned());
+        let program = self.programs.get(module.0).ok_or_else(missing)?;
+        let kernel = program.kernel(kernel).ok_or_else(missing)?;
+        let function = &program.functions[kernel];
+        check_shape(function, shape)?;
+        let shared = SharedLayout::new(program, kernel, dynamic_shared_bytes.into());
+        if shared.static_bytes > MOST_STATIC_SHARED_BYTES || shared.bytes > MOST_SHARED_BYTES {
+            return Err(InvalidLaunch::SharedMemory(shared.bytes).into());
+        }
+        self.device.memory.set_parameters(&pack_parameters(function, parameters)?);
+        let launch = Launch { program, kernel, shape, shared, config: self.config };
+        Ok(schedule::run(&launch, &mut self.device, &mut self.random, host)?)
+    }
+
+    /// Totals over every launch so far, including one that ended in a fault.
+    pub fn stats(&self) -> Stats {
+        self.device.stats
+    }
+}
+
+fn check_shape(kernel: &Function, shape: Shape) -> Result<(), InvalidLaunch> {
+    shape.check()?;
+    match (kernel.bounds.most_threads, kernel.bounds.required_threads) {
+        (Some(most), _) if u64::from(shape.threads_per_block()) > most => {
+            Err(InvalidLaunch::TooManyThreads { most, given: shape.threads_per_block() })
+        }
+        (_, Some(required)) if shape.threads.map(u64::from) != required => {
+            Err(InvalidLaunch::RequiredBlock { required, given: shape.threads })
+        }
+        _ => Ok(()),
+    }
+}
+
+fn pack_parameters(kernel: &Function, parameters: &[&[u8]]) -> Result<Vec<u8>, InvalidLaunch> {
+    let given: Vec<u64> = parameters.iter().map(|bytes| bytes.len() as u64).collect();
+    if given != kernel.signature.parameters {
+        let expected = kernel.signature.parameters.clone();
+        return Err(InvalidLaunch::Parameters { expected, given });
+    }
+    let mut packed = Vec::new();
+    for (&offset, bytes) in kernel.parameter_offsets.iter().zip(parameters) {
+        packed.resize(offset as usize, 0);
+        packed.extend_from_slice(bytes);
+    }
+    Ok(packed)
+}

@@ -1,0 +1,151 @@
+//! What a kernel did wrong, where, and in which threads.
+
+use crate::launch::Schedule;
+
+/// The end of a kernel that went wrong. It displays as a report of several lines.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    /// What happened.
+    pub kind: FaultKind,
+    /// The thread at fault or, after a deadlock, every stuck group of the block.
+    pub threads: Vec<Threads>,
+    /// The schedule of the run.
+    pub schedule: Schedule,
+    /// The seed that repeats the run.
+    pub seed: u64,
+}
+
+/// What happened.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FaultKind {
+    /// A load, store or atomic operation that is not allowed.
+    Access(BadAccess),
+    /// A `trap` or `brkpt` instruction.
+    Trap,
+    /// A call or `alloca` that does not fit in the stack.
+    StackOverflow {
+        /// The bytes of stack that the thread would need.
+        needed: u64,
+        /// The bytes that it has.
+        limit: u64,
+    },
+    /// A `stackrestore` to this address, which is outside the function's part of the stack.
+    BadStackRestore(u64),
+    /// An indirect call to this address, which is not that of a device function of the module.
+    NotAFunction(u64),
+    /// An indirect call whose prototype does not fit the function.
+    WrongSignature {
+        /// The function called.
+        callee: String,
+        /// The sizes of its parameters and results.
+        defined: String,
+        /// Those of the prototype.
+        called: String,
+    },
+    /// A return from a function that the caller knows as `.noreturn`.
+    ReturnFromNoReturn,
+    /// A `brx.idx` with this index, which is past its list of labels.
+    BadBranchIndex(u32),
+    /// A `.sync` operation with this mask, which leaves out the lane that executes it.
+    LaneNotInMask(u32),
+    /// A barrier whose number is over 15, or whose thread count is no multiple of 32.
+    BadBarrier {
+        /// The number of the barrier.
+        number: u32,
+        /// The thread count, if one was given.
+        threads: Option<u32>,
+    },
+    /// No thread of a block can run again.
+    Deadlock,
+    /// Every thread that can run goes round a loop, and nothing is left that could end it.
+    EndlessSpin,
+    /// The registers and stacks of the running threads need more than this many bytes.
+    ThreadMemoryLimit(u64),
+}
+
+/// A memory access that is not allowed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BadAccess {
+    /// Load, store or read-modify-write.
+    pub kind: AccessKind,
+    /// The address, in the state space of the instruction.
+    pub address: u64,
+    /// The number of bytes.
+    pub size: u64,
+    /// Why it is not allowed.
+    pub problem: Problem,
+    /// Where the address lies, relative to the nearest memory.
+    pub whereabouts: Option<String>,
+}
+
+/// What an access does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AccessKind {
+    /// It reads.
+    Load,
+    /// It writes.
+    Store,
+    /// It reads, modifies and writes.
+    Atomic,
+}
+
+/// Why an access is not allowed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Problem {
+    /// The address is zero, or a small offset from it.
+    Null,
+    /// The address is no multiple of the size.
+    Misaligned,
+    /// The bytes are not all within one variable, allocation, mapping or stack.
+    OutOfBounds,
+    /// It writes to constant memory or to a kernel parameter.
+    ReadOnly,
+    /// It is a read-modify-write on host memory, which a PCIe bus does not make atomic.
+    AtomicOnHost,
+    /// It is a read-modify-write on local memory, which PTX does not define.
+    AtomicOnLocal,
+}
+
+/// Threads of one warp that are at the same place.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Threads {
+    /// Their block.
+    pub block: [u32; 3],
+    /// The first of them.
+    pub thread: [u32; 3],
+    /// Their lanes in the warp.
+    pub lanes: u32,
+    /// Where they are, then each caller.
+    pub backtrace: Vec<Location>,
+    /// What they wait for, in a deadlock.
+    pub wait: Option<Wait>,
+}
+
+/// What stuck threads wait for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Wait {
+    /// The other threads at the barrier with this number.
+    Barrier(u32),
+    /// These lanes, at a `.sync` operation of the same kind and mask.
+    Lanes(u32),
+    /// The rest of the warp, where a branch reconverges.
+    Reconvergence,
+    /// A change of the memory at this address.
+    Memory(u64),
+    /// Their turn, while other lanes of the warp run.
+    Turn,
+}
+
+/// An instruction of a module.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Location {
+    /// Its function, demangled if it is a Rust or C++ function.
+    pub function: String,
+    /// Its line in the PTX text.
+    pub ptx_line: u32,
+    /// The source file and line, when the module has line tables.
+    pub source: Option<(String, u32)>,
+}

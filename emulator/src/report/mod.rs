@@ -1,0 +1,8 @@
+//! Everything that can go wrong, as data, and the text that it becomes.
+
+mod error;
+mod fault;
+mod render;
+
+pub use error::{Cause, InvalidLaunch, LaunchError, LoadError, MemoryError};
+pub use fault::{AccessKind, BadAccess, Fault, FaultKind, Location, Problem, Threads, Wait};

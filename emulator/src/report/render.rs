@@ -1,0 +1,146 @@
+//! The one place where a fault becomes text.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::{AccessKind, BadAccess, Fault, FaultKind, Location, Problem, Threads, Wait};
+
+/// A longer backtrace loses its middle.
+const FRAMES_AT_EACH_END: usize = 12;
+
+impl std::error::Error for Fault {}
+
+impl Display for Fault {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        writeln!(f, "error: {}", self.kind)?;
+        for threads in &self.threads {
+            write!(f, "{threads}")?;
+        }
+        if let FaultKind::Access(BadAccess { whereabouts: Some(whereabouts), .. }) = &self.kind {
+            writeln!(f, "note: the address is {whereabouts}")?;
+        }
+        writeln!(f, "note: schedule {}, seed {}", self.schedule, self.seed)?;
+        write!(f, "help: {}", self.kind.help())
+    }
+}
+
+impl FaultKind {
+    fn help(&self) -> &'static str {
+        match self {
+            FaultKind::Trap => "the kernel stopped itself; the backtrace shows where",
+            FaultKind::StackOverflow { .. } => "recurse less deeply, or raise the stack size",
+            FaultKind::Deadlock => {
+                "every thread that a barrier or a mask names must reach it, or else exit"
+            }
+            FaultKind::EndlessSpin => {
+                "a thread can wait only for one that is running: not for a block that has yet to \
+                 start, nor in lockstep for a lane of its own warp"
+            }
+            FaultKind::ThreadMemoryLimit(_) => {
+                "this is a limit of the emulator; recurse less deeply, or launch fewer threads"
+            }
+            _ => "the kernel is at fault, not the emulator",
+        }
+    }
+}
+
+impl Display for FaultKind {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        const UNDEFINED: &str = "undefined behavior";
+        match self {
+            FaultKind::Access(access) => write!(f, "{UNDEFINED}: {access}"),
+            FaultKind::Trap => write!(f, "the kernel executed a trap"),
+            FaultKind::StackOverflow { needed, limit } => {
+                write!(f, "stack overflow: the thread needs {needed} bytes and has {limit}")
+            }
+            FaultKind::BadStackRestore(address) => {
+                write!(f, "{UNDEFINED}: `stackrestore` to {address:#x}, outside the frame")
+            }
+            FaultKind::NotAFunction(address) => {
+                write!(f, "{UNDEFINED}: call to {address:#x}, which is not a function")
+            }
+            FaultKind::WrongSignature { callee, defined, called } => write!(
+                f,
+                "{UNDEFINED}: call with the wrong signature: `{callee}` is {defined} \
+                 but is called as {called}"
+            ),
+            FaultKind::ReturnFromNoReturn => {
+                write!(f, "{UNDEFINED}: a no-return function returned")
+            }
+            FaultKind::BadBranchIndex(index) => {
+                write!(f, "{UNDEFINED}: `brx.idx` index {index} is past its list of labels")
+            }
+            FaultKind::LaneNotInMask(mask) => {
+                write!(f, "{UNDEFINED}: a lane is not in the mask {mask:#010x} that it passes")
+            }
+            FaultKind::BadBarrier { number, threads: None } => {
+                write!(f, "{UNDEFINED}: there is no barrier {number}")
+            }
+            FaultKind::BadBarrier { number, threads: Some(threads) } => {
+                write!(f, "{UNDEFINED}: there is no barrier {number} for {threads} threads")
+            }
+            FaultKind::Deadlock => write!(f, "deadlock: no thread of the block can run again"),
+            FaultKind::EndlessSpin => write!(f, "endless spin: no thread can make progress"),
+            FaultKind::ThreadMemoryLimit(bytes) => {
+                write!(f, "registers and stacks need more than {} MiB of host memory", bytes >> 20)
+            }
+        }
+    }
+}
+
+impl Display for BadAccess {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let BadAccess { size, address, .. } = self;
+        let kind = match self.kind {
+            AccessKind::Load => "load",
+            AccessKind::Store => "store",
+            AccessKind::Atomic => "atomic read-modify-write",
+        };
+        let problem = match self.problem {
+            Problem::Null => "through a null pointer",
+            Problem::Misaligned => "is misaligned",
+            Problem::OutOfBounds => "is out of bounds",
+            Problem::ReadOnly => "to constant memory",
+            Problem::AtomicOnHost => "on host memory",
+            Problem::AtomicOnLocal => "on local memory",
+        };
+        write!(f, "{size}-byte {kind} {problem}, at {address:#x}")
+    }
+}
+
+impl Display for Threads {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Some((place, callers)) = self.backtrace.split_first() else { return Ok(()) };
+        let triple = |[x, y, z]: [u32; 3]| format!("({x},{y},{z})");
+        write!(f, "  --> {place}, block {} thread {}", triple(self.block), triple(self.thread))?;
+        if self.lanes.count_ones() > 1 {
+            write!(f, " and {} more (lanes {:#010x})", self.lanes.count_ones() - 1, self.lanes)?;
+        }
+        match self.wait {
+            None => writeln!(f),
+            Some(Wait::Barrier(number)) => writeln!(f, ", waiting at barrier {number}"),
+            Some(Wait::Lanes(lanes)) => writeln!(f, ", waiting for lanes {lanes:#010x}"),
+            Some(Wait::Reconvergence) => writeln!(f, ", waiting to reconverge"),
+            Some(Wait::Memory(address)) => writeln!(f, ", waiting for {address:#x} to change"),
+            Some(Wait::Turn) => writeln!(f, ", waiting for the other side of a branch"),
+        }?;
+        let hidden = FRAMES_AT_EACH_END..callers.len().saturating_sub(FRAMES_AT_EACH_END);
+        for (depth, caller) in callers.iter().enumerate() {
+            if !hidden.contains(&depth) {
+                writeln!(f, "      called from {caller}")?;
+            } else if depth == hidden.start {
+                writeln!(f, "      ... {} more calls ...", hidden.len())?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Display for Location {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match &self.source {
+            Some((file, line)) => write!(f, "{file}:{line} (PTX line {})", self.ptx_line),
+            None => write!(f, "PTX line {}", self.ptx_line),
+        }?;
+        write!(f, ", in `{}`", self.function)
+    }
+}

@@ -1,0 +1,146 @@
+//! A block that has started, and the reports about its threads.
+
+use super::PROCESSORS;
+use super::barrier::{Barriers, barrier_at};
+use super::groups::{Group, State};
+use super::turn::{Context, Resident};
+use crate::exec::{Block, Device, Failure, Launch, Outcome, Warp};
+use crate::memory::GARBAGE;
+use crate::program::{Lanes, WARP_SIZE};
+use crate::report::{Fault, FaultKind, Threads, Wait};
+
+pub struct ResidentBlock {
+    block: Block,
+    warps: Vec<Resident>,
+    barriers: Barriers,
+}
+
+pub fn fault(kind: FaultKind, threads: Vec<Threads>, launch: &Launch) -> Box<Fault> {
+    Box::new(Fault { kind, threads, schedule: launch.config.schedule, seed: launch.config.seed })
+}
+
+impl ResidentBlock {
+    pub fn start(index: u64, context: &mut Context) -> Result<ResidentBlock, Box<Fault>> {
+        let launch = context.launch;
+        let block = Block {
+            coordinates: launch.shape.block_coordinates(index),
+            processor: (index % PROCESSORS as u64) as u32,
+            shared: vec![GARBAGE; launch.shared.bytes as usize],
+        };
+        let threads = launch.shape.threads_per_block() as usize;
+        let mut this = ResidentBlock { block, warps: Vec::new(), barriers: Barriers::default() };
+        for (index, first) in (0..threads).step_by(WARP_SIZE).enumerate() {
+            this.warps.push(Resident::new(Warp::new(index as u32, WARP_SIZE.min(threads - first))));
+            (this.warps[index].with_turn(0, &mut this.block, context, &mut 0, |turn| turn.start()))
+                .map_err(|failure| this.report(index, *failure, launch))?;
+        }
+        Ok(this)
+    }
+
+    pub fn warp_count(&self) -> usize {
+        self.warps.len()
+    }
+
+    /// Whether any thread is left. If not, the block gives back its memory.
+    pub fn stays(&self, device: &mut Device) -> bool {
+        let stays = self.warps.iter().any(|resident| !resident.groups.is_empty());
+        if !stays {
+            device.thread_bytes -=
+                self.warps.iter().map(|resident| resident.warp.host_bytes()).sum::<u64>();
+        }
+        stays
+    }
+
+    /// Gives a warp a turn, if it can run, and tells whether it has made progress.
+    pub fn run_warp(&mut self, index: usize, context: &mut Context) -> Result<bool, Box<Fault>> {
+        if !self.warps[index].can_run() {
+            return Ok(false);
+        }
+        let (launch, progress) = (context.launch, self.warps[index].warp.progress);
+        self.advance(index, context).map_err(|failure| self.report(index, *failure, launch))?;
+        if !self.warps[index].can_run()
+            && !self.warps.iter().any(Resident::can_run)
+            && self.warps.iter().any(|resident| !resident.groups.is_empty())
+        {
+            return Err(fault(FaultKind::Deadlock, self.stuck_threads(launch).collect(), launch));
+        }
+        Ok(self.warps[index].warp.progress != progress)
+    }
+
+    fn advance(&mut self, index: usize, context: &mut Context) -> Outcome {
+        let (program, resident) = (context.launch.program, &mut self.warps[index]);
+        resident.take_turn(&mut self.block, context)?;
+        if self.barriers.arrive(resident, program)?.is_some() || resident.groups.is_empty() {
+            while self.barriers.open(&mut self.warps, program).is_some() {}
+        }
+        Ok(())
+    }
+
+    /// Starts to watch every warp afresh, or stops.
+    pub fn watch(&mut self, watches: bool) {
+        self.warps.iter_mut().for_each(|resident| resident.watch = watches.then(Box::default));
+    }
+
+    pub fn is_hopeless(&self, launch: &Launch, is_late: bool) -> bool {
+        self.warps.iter().all(|Resident { watch, groups, .. }| {
+            watch
+                .as_ref()
+                .is_some_and(|watch| watch.is_hopeless(groups, launch.config.schedule, is_late))
+        })
+    }
+
+    fn report(&self, index: usize, Failure { kind, lane }: Failure, launch: &Launch) -> Box<Fault> {
+        let Resident { warp, groups, .. } = &self.warps[index];
+        let group = groups.iter().filter(|group| group.lanes.contains(lane));
+        let threads = group.map(|group| self.threads(warp, group, Lanes::only(lane), launch));
+        fault(kind, threads.collect(), launch)
+    }
+
+    fn threads(&self, warp: &Warp, group: &Group, lanes: Lanes, launch: &Launch) -> Threads {
+        let (program, lane) = (launch.program, lanes.first());
+        let path = std::iter::once(group.at.pc).chain(warp.callers(program, group.at.base, lane));
+        Threads {
+            block: self.block.coordinates,
+            thread: launch.shape.thread_coordinates(warp.index * WARP_SIZE as u32 + lane as u32),
+            lanes: lanes.0,
+            backtrace: path.map(|pc| program.locate(pc)).collect(),
+            wait: None,
+        }
+    }
+
+    /// Every group, with what it waits for.
+    pub fn stuck_threads(&self, launch: &Launch) -> impl Iterator<Item = Threads> {
+        self.warps.iter().flat_map(move |resident| {
+            let mut groups: Vec<_> = resident.groups.iter().collect();
+            groups.sort_by_key(|group| group.lanes.first());
+            groups.into_iter().map(move |group| Threads {
+                wait: awaited(resident, group, launch),
+                ..self.threads(&resident.warp, group, group.lanes, launch)
+            })
+        })
+    }
+}
+
+fn awaited(resident: &Resident, group: &Group, launch: &Launch) -> Option<Wait> {
+    let (warp, lane) = (&resident.warp, group.lanes.first());
+    match group.state {
+        State::Ready if group.at == group.join_position() => Some(Wait::Reconvergence),
+        State::Ready if resident.watch.as_ref().is_some_and(|watch| !watch.saw_run(group)) => {
+            Some(Wait::Turn)
+        }
+        State::Ready => (warp.polled[lane] != 0).then_some(Wait::Memory(warp.polled[lane])),
+        State::Joining => Some(Wait::Reconvergence),
+        State::Collective(members) => {
+            let is_present = |other: &&Group| other.state == group.state && other.at == group.at;
+            let present = resident.groups.iter().filter(is_present);
+            Some(Wait::Lanes(
+                present.fold(members & warp.live, |lanes, other| lanes - other.lanes).0,
+            ))
+        }
+        State::Barrier => {
+            let number = barrier_at(launch.program, group).number;
+            Some(Wait::Barrier(warp.read(group.at.base, number, lane) as u32))
+        }
+        State::Arrived(number) => Some(Wait::Barrier(number)),
+    }
+}

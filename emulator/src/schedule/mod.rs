@@ -1,0 +1,184 @@
+//! Runs a grid: which blocks are resident, whose turn it is, and when the host is polled.
+
+mod barrier;
+mod block;
+mod groups;
+mod turn;
+mod watchdog;
+
+use fastrand::Rng;
+
+use crate::exec::{Device, Launch};
+use crate::launch::{Ending, Host, HostState, Schedule};
+use crate::program::WARP_SIZE;
+use crate::report::{Fault, FaultKind};
+use block::ResidentBlock;
+use turn::Context;
+
+/// What `%nsmid` reads.
+pub const PROCESSORS: usize = 64;
+/// What `%nwarpid` reads.
+pub const MOST_WARPS_PER_BLOCK: usize = 32;
+
+/// Few resident warps stay in the host's cache. More start when these seem to wait for them.
+const FIRST_RESIDENT_WARPS: usize = 256;
+const MOST_RESIDENT_WARPS: usize = 2048;
+const STALLED_ROUNDS_BEFORE_GROWTH: u64 = 64;
+const YIELDING_ROUNDS_BEFORE_GROWTH: u64 = 4096;
+const INSTRUCTIONS_BETWEEN_POLLS: u64 = 200_000;
+/// Warps are watched once nothing has changed for this many instructions.
+const FIRST_WATCH: u64 = 1 << 18;
+/// Backoff loops are given up on once nothing has changed for this many instructions.
+const LATE: u64 = 1 << 26;
+
+struct Grid<'a> {
+    context: Context<'a>,
+    host: &'a mut dyn Host,
+    blocks: Vec<ResidentBlock>,
+    next_block: u64,
+    resident_warps: usize,
+    /// The instruction count at which the host is polled in any case.
+    next_poll: u64,
+    /// Whether memory has changed in this round, or a thread has ended, or the host was busy.
+    changed: bool,
+    /// The instruction count at the last change.
+    last_change: u64,
+    /// For how long nothing must have changed before the warps are watched afresh.
+    next_watch: u64,
+    stalled_rounds: u64,
+    /// The rounds with a yield since a block last started.
+    yielding_rounds: u64,
+}
+
+/// Runs a launch to its end.
+pub fn run(
+    launch: &Launch,
+    device: &mut Device,
+    random: &mut Rng,
+    host: &mut dyn Host,
+) -> Result<Ending, Box<Fault>> {
+    device.thread_bytes = 0;
+    let instructions = device.stats.instructions;
+    let (stalled, worked, yielded, next_wake) = (false, false, false, u64::MAX);
+    let mut grid = Grid {
+        context: Context { launch, device, random, stalled, worked, yielded, next_wake },
+        host,
+        blocks: Vec::new(),
+        next_block: 0,
+        resident_warps: FIRST_RESIDENT_WARPS,
+        next_poll: instructions + INSTRUCTIONS_BETWEEN_POLLS,
+        changed: false,
+        last_change: instructions,
+        next_watch: FIRST_WATCH,
+        stalled_rounds: 0,
+        yielding_rounds: 0,
+    };
+    loop {
+        grid.start_blocks()?;
+        if grid.blocks.is_empty() {
+            return Ok(Ending::Finished);
+        } else if grid.round()? == HostState::Stop {
+            return Ok(Ending::Stopped);
+        }
+        grid.take_stock()?;
+    }
+}
+
+impl Grid<'_> {
+    fn start_blocks(&mut self) -> Result<(), Box<Fault>> {
+        let shape = self.context.launch.shape;
+        let warps = (shape.threads_per_block() as usize).div_ceil(WARP_SIZE);
+        while self.next_block < shape.block_count()
+            && (self.blocks.len() + 1) * warps <= self.resident_warps
+        {
+            self.blocks.push(ResidentBlock::start(self.next_block, &mut self.context)?);
+            self.next_block += 1;
+            (self.changed, self.yielding_rounds) = (true, 0);
+        }
+        Ok(())
+    }
+
+    /// Gives each warp a turn, and tells whether the host wants to stop.
+    fn round(&mut self) -> Result<HostState, Box<Fault>> {
+        let is_random = self.context.launch.config.schedule == Schedule::Random;
+        if is_random {
+            self.context.random.shuffle(&mut self.blocks);
+        }
+        for block in 0..self.blocks.len() {
+            let warps = self.blocks[block].warp_count();
+            for turn in 0..warps {
+                let warp = if is_random { self.context.random.usize(..warps) } else { turn };
+                self.changed |= self.blocks[block].run_warp(warp, &mut self.context)?;
+                if self.context.device.stats.instructions >= self.next_poll
+                    && self.poll() == HostState::Stop
+                {
+                    return Ok(HostState::Stop);
+                }
+            }
+        }
+        let device = &mut *self.context.device;
+        self.blocks.retain(|block| block.stays(device));
+        let waits_for_host = self.context.yielded && device.touched_host;
+        Ok(if waits_for_host { self.poll() } else { HostState::Idle })
+    }
+
+    fn poll(&mut self) -> HostState {
+        let device = &mut *self.context.device;
+        self.next_poll = device.stats.instructions + INSTRUCTIONS_BETWEEN_POLLS;
+        device.touched_host = false;
+        let state = self.host.poll();
+        self.changed |= state == HostState::Busy;
+        state
+    }
+
+    /// Ends a round: lets time pass, and looks for a standstill.
+    fn take_stock(&mut self) -> Result<(), Box<Fault>> {
+        let context = &mut self.context;
+        let next_wake = std::mem::replace(&mut context.next_wake, u64::MAX);
+        if !std::mem::take(&mut context.worked) && next_wake != u64::MAX {
+            context.device.clock = context.device.clock.max(next_wake);
+        }
+        context.stalled = !std::mem::take(&mut self.changed);
+        let yielded = std::mem::take(&mut context.yielded);
+        self.yielding_rounds += u64::from(yielded);
+        self.stalled_rounds =
+            if context.stalled { self.stalled_rounds + u64::from(yielded) } else { 0 };
+        if self.stalled_rounds >= STALLED_ROUNDS_BEFORE_GROWTH
+            || self.yielding_rounds >= YIELDING_ROUNDS_BEFORE_GROWTH
+        {
+            self.grow();
+        }
+        self.watch()
+    }
+
+    /// Lets more blocks start, if there are any and they fit.
+    fn grow(&mut self) -> bool {
+        (self.stalled_rounds, self.yielding_rounds) = (0, 0);
+        let grows = self.resident_warps < MOST_RESIDENT_WARPS
+            && self.next_block < self.context.launch.shape.block_count();
+        self.resident_warps <<= u32::from(grows);
+        grows
+    }
+
+    fn watch(&mut self) -> Result<(), Box<Fault>> {
+        let (launch, instructions) = (self.context.launch, self.context.device.stats.instructions);
+        if !self.context.stalled {
+            if self.next_watch > FIRST_WATCH {
+                self.blocks.iter_mut().for_each(|block| block.watch(false));
+            }
+            (self.last_change, self.next_watch) = (instructions, FIRST_WATCH);
+        }
+        let quiet = instructions - self.last_change;
+        if quiet < self.next_watch {
+            return Ok(());
+        }
+        let is_hopeless = |block: &ResidentBlock| block.is_hopeless(launch, quiet >= LATE);
+        if self.blocks.iter().all(is_hopeless) && !self.grow() {
+            let threads = self.blocks.iter().flat_map(|block| block.stuck_threads(launch));
+            return Err(block::fault(FaultKind::EndlessSpin, threads.collect(), launch));
+        }
+        self.next_watch = 2 * quiet;
+        self.blocks.iter_mut().for_each(|block| block.watch(true));
+        Ok(())
+    }
+}

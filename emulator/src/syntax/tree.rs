@@ -1,0 +1,150 @@
+//! The syntax tree, which borrows its names from the text.
+
+use std::collections::HashMap;
+
+use super::{Space, Type};
+
+#[derive(Default)]
+pub struct Module<'a> {
+    pub address_bits: u64,
+    pub variables: Vec<Variable<'a>>,
+    /// Declarations and definitions, in the order of the text.
+    pub functions: Vec<Function<'a>>,
+    pub aliases: Vec<Alias<'a>>,
+    /// Source files by the numbers that `.loc` uses.
+    pub files: HashMap<u32, String>,
+}
+
+pub struct Alias<'a> {
+    pub line: u32,
+    pub name: &'a str,
+    pub target: &'a str,
+}
+
+pub struct Variable<'a> {
+    pub line: u32,
+    pub name: &'a str,
+    pub space: Space,
+    pub ty: Type,
+    pub external: bool,
+    pub alignment: u64,
+    pub size: u64,
+    /// `name<count>` declares `name0` and its successors.
+    pub count: Option<u64>,
+    /// The first bytes of the initial value; the others are zero.
+    pub bytes: Vec<u8>,
+    pub relocations: Vec<Relocation<'a>>,
+}
+
+/// An element of an initialiser that holds an address, or some bytes of one.
+pub struct Relocation<'a> {
+    pub offset: u64,
+    pub symbol: &'a str,
+    pub addend: u64,
+    pub mask: u64,
+}
+
+#[derive(Default)]
+pub struct Signature<'a> {
+    pub results: Vec<Variable<'a>>,
+    pub parameters: Vec<Variable<'a>>,
+    pub no_return: bool,
+}
+
+pub struct Function<'a> {
+    pub line: u32,
+    pub name: &'a str,
+    pub is_kernel: bool,
+    pub external: bool,
+    pub signature: Signature<'a>,
+    pub bounds: LaunchBounds,
+    pub body: Option<Vec<Statement<'a>>>,
+}
+
+/// What `.maxntid` and `.reqntid` demand of a launch.
+#[derive(Clone, Copy, Default)]
+pub struct LaunchBounds {
+    pub most_threads: Option<u64>,
+    pub required_threads: Option<[u64; 3]>,
+}
+
+pub enum Statement<'a> {
+    Variable(Box<Variable<'a>>),
+    Label {
+        line: u32,
+        name: &'a str,
+    },
+    Prototype {
+        name: &'a str,
+        signature: Box<Signature<'a>>,
+    },
+    /// `.branchtargets` or `.calltargets`.
+    Targets {
+        name: &'a str,
+        targets: Vec<&'a str>,
+    },
+    Source(SourceLine),
+    Scope(Vec<Statement<'a>>),
+    Instruction(Instruction<'a>),
+}
+
+/// The place that a `.loc` names. Line 0 means none.
+#[derive(Clone, Copy, Default)]
+pub struct SourceLine {
+    pub file: u32,
+    pub line: u32,
+}
+
+pub struct Instruction<'a> {
+    pub line: u32,
+    /// The guard's register, and the value that lets the instruction run.
+    pub guard: Option<(&'a str, bool)>,
+    /// The opcode with all its modifiers.
+    pub opcode: &'a str,
+    pub operands: Vec<Operand<'a>>,
+}
+
+pub enum Operand<'a> {
+    /// A register, variable, function or label, and a constant added to it.
+    Name(&'a str, u64),
+    /// `!name`
+    Not(&'a str),
+    /// `first|second`
+    Pair(&'a str, &'a str),
+    Literal(Literal),
+    /// `[base+offset]`
+    Address(Option<&'a str>, u64),
+    /// `{a, b}`
+    Vector(Vec<Operand<'a>>),
+    /// `(a, b)`
+    List(Vec<Operand<'a>>),
+    /// Well-bracketed text in none of the forms above, such as texture coordinates.
+    Other,
+}
+
+#[derive(Clone, Copy)]
+pub enum Literal {
+    Integer(u64),
+    Single(u32),
+    Double(u64),
+}
+
+impl Literal {
+    pub fn negated(self) -> Literal {
+        match self {
+            Literal::Integer(value) => Literal::Integer(value.wrapping_neg()),
+            Literal::Single(bits) => Literal::Single(bits ^ (1 << 31)),
+            Literal::Double(bits) => Literal::Double(bits ^ (1 << 63)),
+        }
+    }
+
+    /// The bits that the literal stands for where a `ty` is expected.
+    pub fn bits(self, ty: Type) -> u64 {
+        match (self, ty) {
+            (Literal::Single(bits), Type::F64) => f64::from(f32::from_bits(bits)).to_bits(),
+            (Literal::Double(bits), Type::F32) => (f64::from_bits(bits) as f32).to_bits().into(),
+            (Literal::Single(bits), _) => bits.into(),
+            (Literal::Integer(bits) | Literal::Double(bits), _) => bits,
+        }
+    }
+}

@@ -62,7 +62,7 @@ impl Shape {
     }
 
     /// Applies CUDA's limits. The other methods assume them.
-    pub(crate) fn check(self) -> Result<(), InvalidLaunch> {
+    pub fn check(self) -> Result<(), InvalidLaunch> {
         let within = |extent: [u32; 3], most: [u32; 3]| {
             extent.into_iter().zip(most).all(|(length, most)| (1..=most).contains(&length))
         };

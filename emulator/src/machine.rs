@@ -45,6 +45,11 @@ impl Machine {
         Ok(ModuleId(self.programs.len() - 1))
     }
 
+    /// Replaces [`Config::stack_size`] for later launches.
+    pub fn set_stack_size(&mut self, bytes: u64) {
+        self.config.stack_size = bytes;
+    }
+
     /// The device addresses of a `.global` or `.const` variable.
     pub fn variable(&self, module: ModuleId, name: &str) -> Option<Range<u64>> {
         self.programs.get(module.0)?.variables.get(name).cloned()

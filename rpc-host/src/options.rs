@@ -10,12 +10,18 @@ pub struct Options {
     pub(crate) standard_streams: [File; 3],
     pub(crate) device_memory: Range<u64>,
     pub(crate) host_calls: bool,
+    pub(crate) owns_process: bool,
 }
 
 impl Options {
     /// Gives the device these files as its standard input, output and error.
     pub fn new(stdin: File, stdout: File, stderr: File) -> Self {
-        Self { standard_streams: [stdin, stdout, stderr], device_memory: 0..0, host_calls: false }
+        Self {
+            standard_streams: [stdin, stdout, stderr],
+            device_memory: 0..0,
+            host_calls: false,
+            owns_process: false,
+        }
     }
 
     /// Gives the device this process's own standard streams.
@@ -32,6 +38,12 @@ impl Options {
     /// reserved beforehand because a driver may deadlock if it allocates while a kernel waits.
     pub fn device_memory(self, addresses: Range<u64>) -> Self {
         Self { device_memory: addresses, ..self }
+    }
+
+    /// Says that the process runs nothing but the device program, whose `signal(SIGPIPE, ...)` may
+    /// then decide for the whole process.
+    pub fn own_process(self) -> Self {
+        Self { owns_process: true, ..self }
     }
 
     /// Lets the device call host functions by their address.

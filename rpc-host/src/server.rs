@@ -27,6 +27,7 @@ pub(crate) struct Shared {
     pub(crate) arena: RefCell<Arena>,
     pub(crate) zones: RefCell<Zones>,
     pub(crate) host_calls: bool,
+    pub(crate) owns_process: bool,
     activity: Cell<Activity>,
     round_trips: Cell<u64>,
 }
@@ -75,6 +76,7 @@ impl<'mailbox> Server<'mailbox> {
             arena: RefCell::new(Arena::new(options.device_memory)),
             zones: RefCell::default(),
             host_calls: options.host_calls,
+            owns_process: options.owns_process,
             activity: Cell::new(Activity::Idle),
             round_trips: Cell::new(0),
         });

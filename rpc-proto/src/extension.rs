@@ -61,6 +61,8 @@ opcodes! {
     /// Outputs two [`ZoneTime`]s: the zone's latest standard time, and its latest daylight saving
     /// time or else the first again.
     SYS_TIME_ZONE = 16,
+    /// Makes a write to a closed pipe fail with `EPIPE` if `[0]` is 1, or end the program if it is 0.
+    SYS_IGNORE_SIGPIPE = 17,
 }
 
 /// In place of an offset: use the stream's position, and advance it.

@@ -105,6 +105,13 @@ pub(super) async fn run(
         Opcode::SYS_ACCESS => {
             fs::access(path(input), Access::from_bits_retain(first as u32)).map(done)
         }
+        Opcode::SYS_IGNORE_SIGPIPE if shared.owns_process => {
+            // SAFETY: neither action is a function.
+            unsafe {
+                libc::signal(libc::SIGPIPE, if first == 0 { libc::SIG_DFL } else { libc::SIG_IGN })
+            };
+            Ok(Answer::default())
+        }
         Opcode::SYS_ISATTY => {
             rustix::termios::tcgetwinsize(&streams.get(stream)?.file).map(|_| Answer::default())
         }

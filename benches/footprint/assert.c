@@ -1,0 +1,3 @@
+#include <assert.h>
+
+int main(int argc, char **argv) { assert(argc == 1); }

@@ -1,0 +1,3 @@
+#include <stdio.h>
+
+int main(int argc, char **argv) { printf("%d %s\n", argc, argv[0]); }

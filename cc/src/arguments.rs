@@ -1,0 +1,82 @@
+//! The little that the driver must understand of clang's command line.
+
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+
+use crate::{Processor, Target};
+
+/// Options whose value is the next argument, which is then no input file.
+const TAKE_A_VALUE: &str = "-o -x -D -U -I -L -B -MF -MT -MQ -MJ -u -z -include -imacros -isystem \
+    -iquote -idirafter -isysroot -Xclang -Xlinker -Xpreprocessor -Xassembler -mllvm --sysroot";
+
+pub(crate) struct Arguments {
+    /// Without those that choose the processor or the libraries.
+    pub(crate) for_clang: Vec<OsString>,
+    pub(crate) processor: Processor,
+    pub(crate) links: bool,
+    pub(crate) output: PathBuf,
+    pub(crate) start_files: bool,
+    pub(crate) default_libraries: bool,
+}
+
+impl Arguments {
+    pub(crate) fn read(arguments: Vec<OsString>) -> Result<Self> {
+        let mut this = Self {
+            for_clang: Vec::new(),
+            processor: Target::Nvptx.baseline(),
+            links: false,
+            output: "a.out".into(),
+            start_files: true,
+            default_libraries: true,
+        };
+        let (mut has_input, mut stops_early) = (false, false);
+        let (mut triple, mut processor): (Option<Target>, Option<Processor>) = (None, None);
+        let mut arguments = arguments.into_iter();
+        while let Some(argument) = arguments.next() {
+            let text = argument.to_string_lossy().into_owned();
+            match text.split_once('=').unwrap_or((&text, "")) {
+                ("-march" | "-mcpu", name) => processor = Some(Processor::named(name)?),
+                ("--target", name) => triple = Some(target_named(name)?),
+                ("-nostartfiles", _) => this.start_files = false,
+                ("-nodefaultlibs" | "-nolibc", _) => this.default_libraries = false,
+                ("-nostdlib", _) => (this.start_files, this.default_libraries) = (false, false),
+                _ => {
+                    let takes_value = TAKE_A_VALUE.split(' ').any(|option| option == text);
+                    let value = takes_value.then(|| arguments.next()).flatten();
+                    if let Some(joined) = argument.as_bytes().strip_prefix(b"-o") {
+                        this.output = value.as_deref().unwrap_or(OsStr::from_bytes(joined)).into();
+                    }
+                    has_input |= text == "-" || !text.starts_with('-');
+                    stops_early |=
+                        matches!(&*text, "-c" | "-S" | "-E" | "-M" | "-MM" | "-fsyntax-only");
+                    this.for_clang.extend([argument].into_iter().chain(value));
+                }
+            }
+        }
+        this.links = has_input && !stops_early;
+        this.processor = match (processor, triple) {
+            (Some(processor), Some(target)) if processor.target != target => {
+                bail!("{} is not a processor of {}", processor.name, target.triple())
+            }
+            (Some(processor), _) => processor,
+            (None, Some(Target::Amdgpu)) => {
+                bail!("name the AMD GPU to build for, as in -mcpu=gfx90a")
+            }
+            (None, _) => this.processor,
+        };
+        Ok(this)
+    }
+}
+
+fn target_named(triple: &str) -> Result<Target> {
+    match Target::ALL.into_iter().find(|target| target.triple() == triple) {
+        Some(target) => Ok(target),
+        None => bail!(
+            "`{triple}` is not a target: there are {}",
+            Target::ALL.map(Target::triple).join(" and ")
+        ),
+    }
+}

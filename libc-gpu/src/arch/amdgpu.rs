@@ -1,0 +1,88 @@
+//! AMD GPUs. The wave size is never assumed: one archive serves both.
+
+use core::arch::amdgpu as gcn;
+use core::sync::atomic::{Ordering::SeqCst, compiler_fence};
+
+use c_format::Alignment;
+use rpc_proto::{LaneMask, Warp};
+
+use super::ThisWarp;
+
+/// Whether a lane that waits stops the others of its warp.
+pub(crate) const LOCKSTEP: bool = true;
+pub(crate) const VARIADIC_ALIGNMENT: Alignment = Alignment::Packed;
+
+/// The start of HSA's kernel dispatch packet.
+#[repr(C)]
+struct Dispatch {
+    header: u32,
+    block_size: [u16; 3],
+    reserved: u16,
+    threads: [u32; 3],
+}
+
+fn dispatch() -> &'static Dispatch {
+    // SAFETY: the packet stays in place, unchanged, while its kernel runs.
+    unsafe { &*core::intrinsics::gpu::amdgpu_dispatch_ptr().cast() }
+}
+
+/// The thread's place in its block.
+pub fn thread_id() -> [u32; 3] {
+    [gcn::workitem_id_x(), gcn::workitem_id_y(), gcn::workitem_id_z()]
+}
+
+/// The threads in a block.
+pub fn block_size() -> [u32; 3] {
+    dispatch().block_size.map(u32::from)
+}
+
+/// The block's place in the grid.
+pub fn block_id() -> [u32; 3] {
+    [gcn::workgroup_id_x(), gcn::workgroup_id_y(), gcn::workgroup_id_z()]
+}
+
+/// The blocks in the grid.
+pub fn grid_size() -> [u32; 3] {
+    core::array::from_fn(|axis| dispatch().threads[axis].div_ceil(block_size()[axis].max(1)))
+}
+
+/// Ends the kernel with an error.
+pub fn trap() -> ! {
+    core::intrinsics::abort()
+}
+
+// SAFETY: the lanes of a wave that make a call together execute it as one instruction, and a wave
+// performs its memory accesses in order.
+unsafe impl Warp for ThisWarp {
+    fn width(self) -> u32 {
+        gcn::wavefrontsize()
+    }
+
+    fn lane(self) -> u32 {
+        gcn::mbcnt_hi(u32::MAX, gcn::mbcnt_lo(u32::MAX, 0))
+    }
+
+    fn active(self) -> LaneMask {
+        LaneMask(gcn::ballot(true))
+    }
+
+    fn sync(self, _: LaneMask) {
+        // ORDERING: the hardware keeps a wave's accesses in order; this makes the compiler do so.
+        compiler_fence(SeqCst);
+        gcn::wave_barrier();
+        compiler_fence(SeqCst);
+    }
+
+    fn read_lane(self, _: LaneMask, from: u32, value: u32) -> u32 {
+        // SAFETY: `from` is one of the lanes that make this call, so it has a value to give.
+        unsafe { gcn::ds_bpermute(from * 4, value) }
+    }
+
+    fn ballot(self, lanes: LaneMask, vote: bool) -> LaneMask {
+        LaneMask(gcn::ballot(vote) & lanes.0)
+    }
+
+    fn pause(self, failures: u32) {
+        if failures < 16 { gcn::s_sleep::<2>() } else { gcn::s_sleep::<64>() }
+    }
+}

@@ -1,0 +1,1 @@
+//! What compilers call behind a program's back.

@@ -1,0 +1,36 @@
+//! A C library for GPUs.
+//!
+//! Each public module below `arch` and `runtime` is a C header (`sys_stat` is `sys/stat.h`), and
+//! `cargo xtask headers` writes that header's declarations from it. Its functions are thin: they
+//! convert arguments, call `runtime` or a core crate, and set `errno`.
+//!
+//! The crate is empty unless it is built for a GPU, which `cargo xtask dist` does.
+#![cfg(any(target_arch = "nvptx64", target_arch = "amdgpu"))]
+#![no_std]
+#![feature(abi_unadjusted, c_variadic, link_llvm_intrinsics, macro_metavar_expr_concat)]
+#![cfg_attr(target_arch = "amdgpu", feature(core_intrinsics, gpu_intrinsics, stdarch_amdgpu))]
+#![allow(internal_features, reason = "the GPUs' instructions have no stable names")]
+#![allow(non_camel_case_types, non_snake_case, non_upper_case_globals, reason = "C's names")]
+
+pub mod arch;
+pub mod runtime;
+
+pub mod assert;
+pub mod ctype;
+pub mod errno;
+pub mod fcntl;
+pub mod getopt;
+pub mod inttypes;
+pub mod math;
+pub mod signal;
+pub mod stdbit;
+pub mod stdio;
+pub mod stdlib;
+pub mod string;
+pub mod strings;
+pub mod sys_stat;
+pub mod sys_types;
+pub mod unistd;
+
+mod builtins;
+mod cxx;

@@ -1,0 +1,10 @@
+//! What the C functions stand on: the host, streams, locks, and how a program begins and ends.
+
+pub(crate) mod ending;
+pub mod ffi;
+pub mod host;
+pub(crate) mod per_thread;
+pub(crate) mod startup;
+pub mod stream;
+pub(crate) mod sync;
+pub(crate) mod variadic;

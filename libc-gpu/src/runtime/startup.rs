@@ -1,0 +1,40 @@
+//! What `crt1.o` calls before `main`.
+
+use core::ffi::c_char;
+
+use super::{ending, stream};
+use crate::errno::Errno;
+use crate::stdlib;
+
+/// An element of the init or the fini array.
+pub(crate) type Entry = *const extern "C" fn();
+
+/// Gives the calling thread what C promises it at the start of a program.
+#[unsafe(no_mangle)]
+extern "C" fn __libc_gpu_enter_thread() {
+    Errno(0).set();
+}
+
+/// Sets the library up for a whole program, and runs its constructors.
+///
+/// # Safety
+/// No other thread is running. `envp` and the two arrays last as long as the program.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn __libc_gpu_begin(
+    envp: *mut *mut c_char,
+    mut init: Entry,
+    init_end: Entry,
+    fini: Entry,
+    fini_end: Entry,
+) {
+    stream::FLUSHED_AT_EXIT.set(true);
+    // SAFETY: nothing else uses the two variables yet, and the walk stays within its array.
+    unsafe {
+        stdlib::environ = envp;
+        ending::DESTRUCTORS = fini..fini_end;
+        while init != init_end {
+            init.read()();
+            init = init.add(1);
+        }
+    }
+}

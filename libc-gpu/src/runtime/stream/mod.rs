@@ -1,0 +1,116 @@
+//! C's streams.
+//!
+//! A stream that only writes, and holds nothing back, is *direct*: its calls go to the host with no
+//! lock, so that a whole warp shares one round trip. Standard output and error start that way, which
+//! is also why their text survives a trap. Every other use of a stream takes its lock.
+
+mod backend;
+mod buffer;
+mod mode;
+mod print;
+mod state;
+mod table;
+
+use core::ptr;
+use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+pub(crate) use backend::{Backend, MemoryFile};
+pub(crate) use buffer::{Buffer, Buffering};
+pub(crate) use mode::Mode;
+pub(crate) use print::Spool;
+use rpc_proto::message::Stream;
+pub(crate) use state::State;
+pub(crate) use table::{STDERR, STDIN, STDOUT, claim, flush_all, flush_for_exit, release};
+
+use super::host;
+use super::sync::{Flag, Mutex};
+use crate::errno::{EBADF, Errno};
+use crate::fcntl::O_WRONLY;
+
+/// Whether `exit` is still to flush the streams. If not, as in OpenMP, writes go through at once.
+pub(crate) static FLUSHED_AT_EXIT: Flag = Flag::new();
+
+/// Whether a stream that is not direct may be writable. A program that never opens a file or calls
+/// `setvbuf` does not link the code for those.
+static LOCKED_WRITERS: Flag = Flag::new();
+
+/// A stream: C's `FILE`.
+pub struct File {
+    /// The host's stream if this one is direct, else [`Stream::NONE`]. Set under the lock.
+    direct: AtomicU64,
+    /// The error indicator.
+    failed: Flag,
+    /// Whether the buffer holds output. It lets `exit` pass a stream whose reader waits for input.
+    dirty: Flag,
+    state: Mutex<State>,
+}
+
+impl File {
+    const fn new(state: State, direct: Stream) -> Self {
+        let direct = AtomicU64::new(direct.0);
+        Self { direct, failed: Flag::new(), dirty: Flag::new(), state: Mutex::new(state) }
+    }
+
+    /// A direct stream.
+    pub(crate) const fn direct_to(stream: Stream) -> Self {
+        Self::new(State::new(Backend::Host(stream), Mode(O_WRONLY), Buffer::NONE), stream)
+    }
+
+    fn direct(&self) -> Option<Stream> {
+        // ORDERING: a handle needs no other data. A write that races with a change goes either way.
+        Some(Stream(self.direct.load(Relaxed))).filter(|&stream| stream != Stream::NONE)
+    }
+
+    /// Runs `work` under the stream's lock.
+    pub(crate) fn with<R>(&self, work: impl FnOnce(&mut State) -> R) -> R {
+        self.state.with(|state| {
+            let result = work(state);
+            if state.take_failure() {
+                self.failed.set(true);
+            }
+            self.dirty.set(state.holds_output());
+            result
+        })
+    }
+
+    /// As [`File::with`], for work that changes the stream's file, mode or buffering.
+    pub(crate) fn configure<R>(&self, work: impl FnOnce(&mut State) -> R) -> R {
+        LOCKED_WRITERS.set(true);
+        self.with(|state| {
+            let result = work(state);
+            // ORDERING: as in `direct`.
+            self.direct.store(state.direct().0, Relaxed);
+            result
+        })
+    }
+
+    /// As [`File::with`], for input. A prompt that waits in a line buffer is shown first.
+    pub(crate) fn reading<R>(&self, work: impl FnOnce(&mut State) -> R) -> R {
+        if LOCKED_WRITERS.get() && ptr::eq(self, &STDIN) && STDOUT.dirty.get() {
+            STDOUT.with(State::flush_line_buffer);
+        }
+        self.with(work)
+    }
+
+    /// The error indicator.
+    pub fn failed(&self) -> bool {
+        self.failed.get()
+    }
+
+    /// Clears the error and end-of-file indicators.
+    pub fn clear_indicators(&self) {
+        self.failed.set(false);
+        self.with(|state| state.at_end = false);
+    }
+
+    /// Writes `bytes` as one piece, and leaves in it what the stream did not accept.
+    #[inline(never)]
+    pub fn write(&self, bytes: &mut &[u8]) -> Result<(), Errno> {
+        let outcome = match self.direct() {
+            Some(stream) => host::write_all(stream, bytes),
+            None if LOCKED_WRITERS.get() => self.with(|state| state.write(bytes)),
+            None => Err(EBADF),
+        };
+        outcome.inspect_err(|_| self.failed.set(true))
+    }
+}

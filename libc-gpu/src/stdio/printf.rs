@@ -1,0 +1,112 @@
+//! The `printf` family. Each function is unsafe because its arguments must match its format.
+//!
+//! The headers give the commonest functions clang's `modular_format` attribute, which sends a call
+//! that passes no float to a twin. A program that calls only those links no code for floats.
+#![allow(clippy::missing_safety_doc, reason = "stated once, above")]
+
+use core::ffi::{VaList, c_char, c_int};
+
+use super::standard_output;
+use crate::errno::{EILSEQ, EINVAL, EOVERFLOW, Errno, OrSetErrno};
+use crate::runtime::ffi::PrintFormat;
+use crate::runtime::stream::{File, Spool};
+use crate::runtime::variadic::Variadic;
+use crate::unistd;
+
+impl From<c_format::Error> for Errno {
+    fn from(error: c_format::Error) -> Self {
+        match error {
+            c_format::Error::InvalidFormat => EINVAL,
+            c_format::Error::Overflow => EOVERFLOW,
+            c_format::Error::Encoding => EILSEQ,
+        }
+    }
+}
+
+#[inline(never)]
+fn compose(
+    spool: &mut Spool<'_>,
+    format: PrintFormat<'_>,
+    mut arguments: Variadic,
+    floats: bool,
+) -> Result<c_int, Errno> {
+    if floats {
+        Ok(c_format::format(spool, format.bytes(), &mut arguments)?)
+    } else {
+        Ok(c_format::format_without_floats(spool, format.bytes(), &mut arguments)?)
+    }
+}
+
+#[inline(never)]
+unsafe fn to_stream(
+    file: &File,
+    format: PrintFormat<'_>,
+    arguments: VaList<'_>,
+    floats: bool,
+) -> c_int {
+    // SAFETY: the caller vouches for the arguments.
+    let arguments = unsafe { Variadic::new(&arguments) };
+    let mut length = Ok(0);
+    let written = file.print(|spool| length = compose(spool, format, arguments, floats));
+    written.and(length).or_set_errno(-1)
+}
+
+unsafe fn to_descriptor(
+    descriptor: c_int,
+    format: PrintFormat<'_>,
+    arguments: VaList<'_>,
+    floats: bool,
+) -> c_int {
+    // SAFETY: the caller vouches for the arguments.
+    let print = |stream| unsafe { to_stream(&File::direct_to(stream), format, arguments, floats) };
+    unistd::stream_of(descriptor).map(print).or_set_errno(-1)
+}
+
+#[inline(never)]
+unsafe fn to_memory(
+    text: *mut c_char,
+    size: usize,
+    format: PrintFormat<'_>,
+    arguments: VaList<'_>,
+    floats: bool,
+) -> c_int {
+    // SAFETY: the caller vouches for the arguments and the room, of which one byte is kept back.
+    unsafe {
+        let mut spool = Spool::over(text.cast(), size.saturating_sub(1));
+        let length = compose(&mut spool, format, Variadic::new(&arguments), floats);
+        if size != 0 {
+            text.add(spool.used()).write(0);
+        }
+        length.or_set_errno(-1)
+    }
+}
+
+/// Defines a variadic function, its form for a `va_list`, and its twin without floats.
+macro_rules! family {
+    ($($(#[$doc:meta])* $name:ident($($parameter:ident: $type:ty),*) = $to:ident($($target:expr),*);)*) => {$(
+        family!(@one $(#[$doc])* $name($($parameter: $type,)*) [...] $to($($target),*) true);
+        family!(@one $(#[$doc])* ${concat(v, $name)}($($parameter: $type,)*) [VaList<'_>] $to($($target),*) true);
+        family!(@one #[doc(hidden)] ${concat(__, $name, _without_floats)}($($parameter: $type,)*) [...] $to($($target),*) false);
+    )*};
+    (@one $(#[$doc:meta])* $name:ident($($parameters:tt)*) [$($list:tt)*] $to:ident($($target:expr),*) $floats:literal) => {
+        $(#[$doc])*
+        #[unsafe(no_mangle)]
+        pub unsafe extern "C" fn $name($($parameters)* format: PrintFormat<'_>, arguments: $($list)*) -> c_int {
+            // SAFETY: the caller makes the same promise.
+            unsafe { $to($($target,)* format, arguments, $floats) }
+        }
+    };
+}
+
+family! {
+    /// C17: formats to standard output. No other thread's text comes in between.
+    printf() = to_stream(standard_output());
+    /// C17: formats to a stream. No other thread's text comes in between.
+    fprintf(file: &File) = to_stream(file);
+    /// C17: formats into memory that has room for the text.
+    sprintf(text: *mut c_char) = to_memory(text, usize::MAX);
+    /// C17: formats into at most `size` bytes, and returns the length of the whole text.
+    snprintf(text: *mut c_char, size: usize) = to_memory(text, size);
+    /// POSIX: formats to a descriptor.
+    dprintf(descriptor: c_int) = to_descriptor(descriptor);
+}

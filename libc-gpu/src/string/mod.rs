@@ -1,0 +1,17 @@
+//! `string.h`.
+
+mod compare;
+mod copy;
+mod duplicate;
+mod error;
+mod memory;
+mod search;
+mod token;
+
+pub use compare::*;
+pub use copy::*;
+pub use duplicate::*;
+pub use error::*;
+pub use memory::*;
+pub use search::*;
+pub use token::*;

@@ -1,0 +1,272 @@
+//! An NVIDIA GPU, through the driver API.
+
+use std::collections::HashMap;
+use std::ffi::{CStr, CString, c_void};
+use std::ops::Range;
+use std::ptr::{self, NonNull};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use cudarc::driver::result::{self as cu, DriverError};
+use cudarc::driver::sys::CUfunction_attribute::{
+    self, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
+    CU_FUNC_ATTRIBUTE_NUM_REGS, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES,
+};
+use cudarc::driver::sys::{self, CUjit_option, CUresult};
+use ptx_emulator::Shape;
+use rpc_host::{Activity, Pace, Server};
+
+use super::{Device, Halt, LARGEST_DEFAULT_HEAP, SharedMemory};
+use crate::image::Image;
+use crate::options::Options;
+
+/// On every GPU since Volta.
+const REGISTERS_PER_BLOCK: u32 = 64 << 10;
+
+#[derive(Clone)]
+pub(super) struct Gpu {
+    handle: sys::CUdevice,
+    pub(super) name: String,
+    /// As `nvidia-smi -L` prints it.
+    pub(super) uid: String,
+}
+
+pub(super) fn has_driver() -> bool {
+    // SAFETY: it loads NVIDIA's library, whose initialisers need nothing of us.
+    unsafe { sys::is_culib_present() }
+}
+
+/// Every GPU. Having no driver or no GPU is no error, but a driver that fails is.
+pub(super) fn devices() -> Result<Vec<Gpu>> {
+    if !has_driver() {
+        return Ok(Vec::new());
+    }
+    match cu::init() {
+        // The stub is what the CUDA toolkit links programs against.
+        Err(DriverError(CUresult::CUDA_ERROR_NO_DEVICE | CUresult::CUDA_ERROR_STUB_LIBRARY)) => {
+            return Ok(Vec::new());
+        }
+        outcome => {
+            outcome.context("NVIDIA's driver does not start (--device emu does without it)")?
+        }
+    }
+    let describe = |index: i32| {
+        let handle = cu::device::get(index)?;
+        let mut uid = format!(
+            "{:032x}",
+            u128::from_be_bytes(bytemuck::cast(cu::device::get_uuid(handle)?.bytes))
+        );
+        [20, 16, 12, 8].into_iter().for_each(|at| uid.insert(at, '-'));
+        Ok(Gpu { handle, name: cu::device::get_name(handle)?, uid: format!("GPU-{uid}") })
+    };
+    (0..cu::device::get_count()?).map(describe).collect()
+}
+
+/// A GPU whose context is current on this thread. That makes each call of the driver here sound,
+/// given handles that came from it.
+pub(super) struct Cuda {
+    gpu: Gpu,
+    stream: sys::CUstream,
+    module: sys::CUmodule,
+    kernels: HashMap<String, sys::CUfunction>,
+}
+
+impl Cuda {
+    pub(super) fn open(gpu: &Gpu) -> Result<Self> {
+        // SAFETY: the handle is the driver's, and the context is never released.
+        unsafe {
+            cu::primary_ctx::retain(gpu.handle).and_then(|context| cu::ctx::set_current(context))
+        }
+        .with_context(|| format!("cannot use {}", gpu.name))?;
+        let stream = cu::stream::create(cu::stream::StreamKind::Default)?;
+        Ok(Self { gpu: gpu.clone(), stream, module: ptr::null_mut(), kernels: HashMap::new() })
+    }
+
+    fn kernel(&self, name: &str) -> Result<sys::CUfunction> {
+        self.kernels.get(name).copied().with_context(|| format!("the image has no kernel `{name}`"))
+    }
+
+    fn attribute(&self, kernel: &str, attribute: CUfunction_attribute) -> Result<u64> {
+        // SAFETY: see the type.
+        Ok(unsafe { cu::function::get_function_attribute(self.kernel(kernel)?, attribute) }? as u64)
+    }
+
+    /// Loads a cubin, or compiles PTX so that a block of `threads` has enough registers.
+    fn load_module(&mut self, image: &Image, threads: u32) -> Result<()> {
+        // Each quarter of a multiprocessor has its own registers, and hands them out in eights.
+        let registers = (REGISTERS_PER_BLOCK / threads.next_multiple_of(128) / 8 * 8).min(255);
+        let mut log = [0_u8; 16 << 10];
+        let mut keys = [
+            CUjit_option::CU_JIT_ERROR_LOG_BUFFER,
+            CUjit_option::CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES,
+            CUjit_option::CU_JIT_MAX_REGISTERS,
+        ];
+        let number = ptr::without_provenance_mut::<c_void>;
+        let mut values =
+            [log.as_mut_ptr().cast(), number(log.len() - 1), number(registers as usize)];
+        let terminated = [&image.bytes[..], &[0]].concat();
+        // SAFETY: the image is terminated, each key has its value, and the log has the size given.
+        let outcome = unsafe {
+            let image = terminated.as_ptr().cast();
+            sys::cuModuleLoadDataEx(
+                &mut self.module,
+                image,
+                keys.len() as u32,
+                keys.as_mut_ptr(),
+                values.as_mut_ptr(),
+            )
+        };
+        let log = CStr::from_bytes_until_nul(&log).unwrap_or_default().to_string_lossy();
+        outcome
+            .result()
+            .map_err(|error| anyhow!("{} does not take the image: {error}\n{log}", self.gpu.name))
+    }
+}
+
+impl Device for Cuda {
+    fn name(&self) -> String {
+        self.gpu.name.clone()
+    }
+
+    fn load(&mut self, image: &Image, options: &Options) -> Result<()> {
+        options.shape().check()?;
+        self.load_module(image, options.shape().threads.into_iter().product())?;
+        let mut frame: u64 = 0;
+        for name in image.kernels() {
+            // SAFETY: see the type. This also loads the kernel, which a lazy driver has put off.
+            if let Ok(kernel) =
+                unsafe { cu::module::get_function(self.module, CString::new(name)?) }
+            {
+                self.kernels.insert(name.to_owned(), kernel);
+                frame = frame.max(self.attribute(name, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES)?);
+            }
+        }
+        let stack = options.stack_size_for(frame);
+        cu::ctx::set_limit(sys::CUlimit::CU_LIMIT_STACK_SIZE, stack as usize).with_context(|| {
+            format!("the GPU cannot give each thread {stack} bytes of stack; lower --stack-size")
+        })
+    }
+
+    fn lanes(&self) -> u32 {
+        32
+    }
+
+    fn variable(&self, name: &str) -> Option<Range<u64>> {
+        let (name, mut address, mut size) = (CString::new(name).ok()?, 0, 0);
+        // SAFETY: see the type; the pointers are to locals.
+        unsafe { sys::cuModuleGetGlobal_v2(&mut address, &mut size, self.module, name.as_ptr()) }
+            .result()
+            .ok()?;
+        Some(address..address + size as u64)
+    }
+
+    fn check_shape(&self, kernel: &str, shape: Shape) -> Result<()> {
+        shape.check()?;
+        let most = self.attribute(kernel, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK)?;
+        let threads: u32 = shape.threads.into_iter().product();
+        ensure!(
+            u64::from(threads) <= most,
+            "`{kernel}` fits {most} threads in a block of this GPU, not {threads}"
+        );
+        Ok(())
+    }
+
+    fn resource_usage(&self, kernel: &str) -> Result<String> {
+        let [registers, stack, shared] = [
+            CU_FUNC_ATTRIBUTE_NUM_REGS,
+            CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES,
+            CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES,
+        ]
+        .map(|attribute| self.attribute(kernel, attribute));
+        Ok(format!(
+            "{} registers, {} bytes of stack, {} bytes of shared memory",
+            registers?, stack?, shared?
+        ))
+    }
+
+    fn default_heap_size(&self) -> Result<u64> {
+        let (free, _) = cu::mem_get_info()?;
+        Ok((free as u64 / 4).min(LARGEST_DEFAULT_HEAP))
+    }
+
+    fn allocate(&mut self, size: u64) -> Result<u64> {
+        // SAFETY: see the type; the block has that size. Our stream waits for the null stream.
+        unsafe {
+            let address = cu::malloc_sync(size as usize)?;
+            cu::memset_d8_sync(address, 0, size as usize)?;
+            Ok(address)
+        }
+    }
+
+    fn share(&mut self, size: usize) -> Result<SharedMemory> {
+        let mut device: u64 = 0;
+        // SAFETY: see the type. Not write-combined: the host reads this memory all the time.
+        let host = unsafe {
+            let host = cu::malloc_host(size, sys::CU_MEMHOSTALLOC_DEVICEMAP)
+                .context("cannot pin the mailbox")?;
+            sys::cuMemHostGetDevicePointer_v2(&mut device, host, 0).result()?;
+            host
+        };
+        Ok(SharedMemory {
+            host: NonNull::new(host.cast()).context("cannot pin the mailbox")?,
+            device,
+        })
+    }
+
+    fn read(&self, address: u64, into: &mut [u8]) -> Result<()> {
+        // SAFETY: see the type; the driver checks the address.
+        Ok(unsafe { cu::memcpy_dtoh_sync(into, address) }?)
+    }
+
+    fn write(&mut self, address: u64, bytes: &[u8]) -> Result<()> {
+        // SAFETY: as in `read`.
+        Ok(unsafe { cu::memcpy_htod_sync(address, bytes) }?)
+    }
+
+    fn launch(
+        &mut self,
+        kernel: &str,
+        shape: Shape,
+        parameters: &[&[u8]],
+        server: &mut Server<'_>,
+    ) -> Result<Result<(), Halt>> {
+        let mut pointers: Vec<*mut c_void> =
+            parameters.iter().map(|bytes| bytes.as_ptr().cast_mut().cast()).collect();
+        // SAFETY: see the type. The plan has checked the number of parameters, which are only read.
+        let launched = unsafe {
+            cu::launch_kernel(
+                self.kernel(kernel)?,
+                shape.blocks.into(),
+                shape.threads.into(),
+                0,
+                self.stream,
+                &mut pointers,
+            )
+        };
+        if let Err(error) = launched {
+            bail!("cannot launch `{kernel}`: {error}");
+        }
+        let mut pace = Pace::default();
+        loop {
+            let activity = match server.poll() {
+                Ok(activity) => activity,
+                Err(stop) => return Ok(Err(Halt::Server(stop))),
+            };
+            if activity != Activity::Served {
+                // SAFETY: see the type.
+                match unsafe { sys::cuStreamQuery(self.stream) } {
+                    CUresult::CUDA_SUCCESS => return Ok(Ok(())),
+                    CUresult::CUDA_ERROR_NOT_READY => {}
+                    error => {
+                        let report = format!(
+                            "error: `{kernel}` faulted on {}: {}",
+                            self.gpu.name,
+                            DriverError(error)
+                        );
+                        return Ok(Err(Halt::Fault(report)));
+                    }
+                }
+            }
+            pace.rest(activity);
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! The PTX emulator as a device.
+
+use std::ops::Range;
+use std::ptr::NonNull;
+
+use anyhow::{Context, Result};
+use memmap2::MmapMut;
+use ptx_emulator::{Config, Host, HostState, LaunchError, Machine, ModuleId, Schedule, Shape};
+use rpc_host::{Activity, Pace, Server, Stop};
+
+use super::{Device, Halt, LARGEST_DEFAULT_HEAP, SharedMemory};
+use crate::image::Image;
+use crate::options::{self, Options};
+
+pub(super) const NAME: &str = "PTX emulator";
+
+pub(super) struct Emulator {
+    machine: Machine,
+    module: Option<ModuleId>,
+    shared: Vec<MmapMut>,
+}
+
+impl Emulator {
+    pub(super) fn new(options: &Options) -> Self {
+        let schedule = match options.schedule {
+            options::Schedule::Converged => Schedule::Converged,
+            options::Schedule::Random => Schedule::Random,
+            options::Schedule::Lockstep => Schedule::Lockstep,
+        };
+        let machine = Machine::new(Config { schedule, seed: options.seed, ..Config::default() });
+        Self { machine, module: None, shared: Vec::new() }
+    }
+
+    fn module(&self) -> Result<ModuleId> {
+        self.module.context("no image is loaded")
+    }
+}
+
+/// The server, between the turns of the emulator's warps.
+struct Between<'a, 'mailbox> {
+    server: &'a mut Server<'mailbox>,
+    pace: Pace,
+    stop: Option<Stop>,
+}
+
+impl Host for Between<'_, '_> {
+    fn poll(&mut self) -> HostState {
+        match self.server.poll() {
+            Ok(Activity::Idle) => HostState::Idle,
+            Ok(activity) => {
+                self.pace.rest(activity);
+                HostState::Busy
+            }
+            Err(stop) => {
+                self.stop = Some(stop);
+                HostState::Stop
+            }
+        }
+    }
+}
+
+impl Device for Emulator {
+    fn name(&self) -> String {
+        NAME.to_owned()
+    }
+
+    fn load(&mut self, image: &Image, options: &Options) -> Result<()> {
+        let module = *self.module.insert(self.machine.load(&image.ptx()?)?);
+        let frames = image.kernels().filter_map(|kernel| self.machine.resources(module, kernel));
+        let frame = frames.map(|resources| resources.frame_bytes).max().unwrap_or(0);
+        self.machine.set_stack_size(options.stack_size_for(frame));
+        Ok(())
+    }
+
+    fn lanes(&self) -> u32 {
+        32
+    }
+
+    fn variable(&self, name: &str) -> Option<Range<u64>> {
+        self.machine.variable(self.module?, name)
+    }
+
+    fn check_shape(&self, _kernel: &str, shape: Shape) -> Result<()> {
+        Ok(shape.check()?)
+    }
+
+    fn resource_usage(&self, kernel: &str) -> Result<String> {
+        let used =
+            self.machine.resources(self.module()?, kernel).context("there is no such kernel")?;
+        Ok(format!(
+            "registers unknown on the emulator, {} bytes of stack, {} bytes of shared memory",
+            used.frame_bytes, used.shared_bytes
+        ))
+    }
+
+    fn default_heap_size(&self) -> Result<u64> {
+        Ok(LARGEST_DEFAULT_HEAP)
+    }
+
+    fn allocate(&mut self, size: u64) -> Result<u64> {
+        Ok(self.machine.allocate(size)?)
+    }
+
+    fn share(&mut self, size: usize) -> Result<SharedMemory> {
+        let mut mapping = MmapMut::map_anon(size)?;
+        let memory = NonNull::from(&mut mapping[..]);
+        self.shared.push(mapping);
+        // SAFETY: the mapping lasts as long as the machine, and only the server shares it, which
+        // runs on this thread and uses raw pointers.
+        unsafe { self.machine.map_host(memory) }?;
+        Ok(SharedMemory { host: memory.cast(), device: memory.addr().get() as u64 })
+    }
+
+    fn read(&self, address: u64, into: &mut [u8]) -> Result<()> {
+        Ok(self.machine.read(address, into)?)
+    }
+
+    fn write(&mut self, address: u64, bytes: &[u8]) -> Result<()> {
+        Ok(self.machine.write(address, bytes)?)
+    }
+
+    fn launch(
+        &mut self,
+        kernel: &str,
+        shape: Shape,
+        parameters: &[&[u8]],
+        server: &mut Server<'_>,
+    ) -> Result<Result<(), Halt>> {
+        let mut host = Between { server, pace: Pace::default(), stop: None };
+        match self.machine.launch(self.module()?, kernel, shape, parameters, &mut host) {
+            Ok(_) => Ok(host.stop.map(Halt::Server).map_or(Ok(()), Err)),
+            Err(LaunchError::Fault(fault)) => Ok(Err(Halt::Fault(fault.to_string()))),
+            Err(invalid) => Err(invalid.into()),
+        }
+    }
+
+    fn counts(&self) -> Vec<(&'static str, u64)> {
+        let stats = self.machine.stats();
+        vec![
+            ("instructions", stats.instructions),
+            ("atomics", stats.atomics),
+            ("host_accesses", stats.host_accesses),
+        ]
+    }
+}

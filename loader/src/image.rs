@@ -1,0 +1,125 @@
+//! A device image: what kind it is, and what it defines.
+
+use std::ffi::OsStr;
+use std::fs::File;
+use std::io::{self, Read};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use object::elf::{EM_AMDGPU, EM_CUDA};
+use object::read::elf::{ElfFile64, FileHeader};
+use object::{LittleEndian, Object, ObjectSection, ObjectSymbol, SymbolKind};
+use ptx_emulator::Outline;
+
+/// No image is larger, so an endless stream is refused.
+const MAX_BYTES: u64 = 256 << 20;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Ptx,
+    Cubin,
+    Amdgpu,
+}
+
+pub struct Image {
+    pub kind: Kind,
+    pub bytes: Vec<u8>,
+    /// Each kernel's name and number of parameters.
+    kernels: Vec<(String, usize)>,
+    pub variables: Vec<String>,
+}
+
+type Elf<'a> = ElfFile64<'a, LittleEndian>;
+
+impl Image {
+    pub fn read(path: &OsStr) -> Result<Self> {
+        let read = || -> io::Result<Vec<u8>> {
+            let source: Box<dyn Read> =
+                if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+            let mut bytes = Vec::new();
+            source.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+            Ok(bytes)
+        };
+        let bytes = read().with_context(|| format!("cannot read {}", path.display()))?;
+        Self::parse(bytes).with_context(|| format!("cannot load {}", path.display()))
+    }
+
+    fn parse(bytes: Vec<u8>) -> Result<Self> {
+        ensure!(!bytes.is_empty(), "the file is empty");
+        ensure!(bytes.len() as u64 <= MAX_BYTES, "it is larger than {} MiB", MAX_BYTES >> 20);
+        ensure!(!bytes.starts_with(b"BC\xc0\xde"), "it is LLVM bitcode: link it with gpu-cc");
+        if bytes.starts_with(b"\x7fELF") {
+            return Self::parse_elf(bytes);
+        }
+        let text = std::str::from_utf8(&bytes).ok().context("it is neither PTX nor an ELF file")?;
+        let outline = Outline::parse(text).context("it is not PTX, or it is truncated")?;
+        let kernels =
+            outline.kernels.into_iter().map(|kernel| (kernel.name, kernel.parameter_sizes.len()));
+        let variables = outline.variables.into_iter().map(|variable| variable.name);
+        Ok(Self {
+            kind: Kind::Ptx,
+            kernels: kernels.collect(),
+            variables: variables.collect(),
+            bytes,
+        })
+    }
+
+    fn parse_elf(bytes: Vec<u8>) -> Result<Self> {
+        let elf = Elf::parse(&*bytes).context("the ELF file is truncated or damaged")?;
+        let kind = match elf.elf_header().e_machine(LittleEndian) {
+            EM_CUDA => Kind::Cubin,
+            EM_AMDGPU => Kind::Amdgpu,
+            _ => bail!(
+                "it is a program for {:?}, not for a GPU: build it with gpu-cc",
+                elf.architecture()
+            ),
+        };
+        let (mut kernels, mut variables) = (Vec::new(), Vec::new());
+        for symbol in elf.symbols().filter(|symbol| !symbol.is_undefined()) {
+            let name = symbol.name()?.to_owned();
+            if symbol.kind() == SymbolKind::Text {
+                let info = elf.section_by_name(&format!(".nv.info.{name}"));
+                kernels.push((name, info.map_or(Ok(0), |info| info.data().map(parameter_count))?));
+            } else {
+                variables.push(name);
+            }
+        }
+        Ok(Self { kind, kernels, variables, bytes })
+    }
+
+    /// The names of its kernels. For a cubin, those of its other functions too.
+    pub fn kernels(&self) -> impl Iterator<Item = &str> {
+        self.kernels.iter().map(|(name, _)| name.as_str())
+    }
+
+    /// How many parameters `kernel` has, if there is such a kernel.
+    pub fn parameters_of(&self, kernel: &str) -> Option<usize> {
+        self.kernels.iter().find(|(name, _)| name == kernel).map(|&(_, count)| count)
+    }
+
+    /// The image's PTX: itself, or what a cubin with line tables carries.
+    pub fn ptx(&self) -> Result<String> {
+        if self.kind == Kind::Ptx {
+            return Ok(String::from_utf8_lossy(&self.bytes).into_owned());
+        }
+        let elf = Elf::parse(&*self.bytes)?;
+        let holds_ptx = |name: &str| name.starts_with(".nv_debug_ptx_txt");
+        let section = elf.sections().find(|section| section.name().is_ok_and(holds_ptx)).ok_or_else(|| {
+            anyhow!("the emulator runs PTX, and this cubin carries none: assemble it with -lineinfo, or build with -gline-tables-only")
+        })?;
+        Ok(String::from_utf8_lossy(section.data()?).replace('\0', "\n"))
+    }
+}
+
+/// Counts a kernel's parameters in its `.nv.info` section. Each record there is a format, an
+/// attribute and two bytes, which in one format give the size of the data that follows.
+fn parameter_count(mut records: &[u8]) -> usize {
+    const SIZED: u8 = 4;
+    const PARAMETER: [u8; 2] = [0x17, 0x45];
+    let mut count: usize = 0;
+    while let [format, attribute, low, high, rest @ ..] = records {
+        count += usize::from(PARAMETER.contains(attribute));
+        let size = if *format == SIZED { u16::from_le_bytes([*low, *high]).into() } else { 0 };
+        records = rest.get(size..).unwrap_or_default();
+    }
+    count
+}

@@ -1,0 +1,79 @@
+//! `gpu-loader`: runs a device program's `main`, and serves its requests until it ends.
+//!
+//! Rust's own `main` would ignore `SIGPIPE`. A program under the loader inherits how that signal is
+//! treated, as a native one does.
+#![no_main]
+
+mod device;
+mod image;
+mod options;
+mod program;
+mod startup;
+mod statistics;
+
+use std::ffi::c_int;
+use std::io::{self, Write};
+use std::time::Duration;
+
+use anyhow::Result;
+use rpc_host::Stop;
+
+use crate::device::Halt;
+use crate::image::Image;
+use crate::options::Options;
+
+const TIMED_OUT: c_int = 124;
+const LOADER_FAILED: c_int = 125;
+const DEVICE_FAULT: c_int = 139;
+
+/// Unlike `eprintln`, it does not panic if standard error is closed.
+fn say(message: impl std::fmt::Display) {
+    let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
+}
+
+/// Ends the process with no clean-up, in which a driver would wait for a kernel that never ends.
+fn exit(status: c_int) -> ! {
+    // SAFETY: it takes no pointer, and nothing is held back in a buffer.
+    unsafe { libc::_exit(status) }
+}
+
+fn watch(limit: Duration) {
+    std::thread::spawn(move || {
+        std::thread::sleep(limit);
+        say(format!("gpu-loader: the program is still running after {limit:?}"));
+        exit(TIMED_OUT)
+    });
+}
+
+fn run() -> Result<Result<c_int, Halt>> {
+    let options = Options::from_command_line();
+    if options.list_devices {
+        io::stdout().write_all(device::list()?.as_bytes())?;
+        return Ok(Ok(0));
+    }
+    let _turn = options.no_parallelism.then(device::wait_for_turn).transpose()?;
+    options.timeout.map(watch);
+    let image = Image::read(options.image())?;
+    // Never dropped: a kernel may still be running when the process ends.
+    program::run(Box::leak(device::open(&options, &image)?), &image, &options)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn main() -> ! {
+    exit(match run() {
+        Ok(Ok(status) | Err(Halt::Server(Stop::Exit(status)))) => status,
+        Ok(Err(Halt::Server(Stop::Abort))) => std::process::abort(),
+        Ok(Err(Halt::Server(Stop::BadRequest(request)))) => {
+            say(format!("error: {request}"));
+            DEVICE_FAULT
+        }
+        Ok(Err(Halt::Fault(report))) => {
+            say(report);
+            DEVICE_FAULT
+        }
+        Err(error) => {
+            say(format!("gpu-loader: error: {error:#}"));
+            LOADER_FAILED
+        }
+    })
+}

@@ -1,0 +1,204 @@
+//! The command line. It takes all that `llvm-gpu-loader` takes.
+
+use std::ffi::{OsStr, OsString};
+use std::path::PathBuf;
+use std::str::FromStr;
+use std::time::Duration;
+
+use clap::{CommandFactory, Parser, ValueEnum};
+use ptx_emulator::Shape;
+
+const EXAMPLES: &str = "\
+Exit status: the program's own, ORed over its threads; SIGABRT after abort or a failed assert;
+139 after a fault on the device; 124 after --timeout; 125 if the loader cannot do its job.
+
+Examples:
+  gpu-loader hello
+  gpu-loader --blocks 8 --threads 128 --timeout 60 test input.txt
+  gpu-loader --device emu --schedule random --seed 7 test";
+
+/// Runs a device program's main on every thread: on a GPU, or on the PTX emulator.
+#[derive(Parser)]
+#[command(name = "gpu-loader", version, after_help = EXAMPLES, args_override_self = true)]
+pub struct Options {
+    /// Threads in a block, along x
+    #[arg(long, visible_alias = "threads", value_name = "N", default_value_t = 1)]
+    threads_x: u32,
+    /// Along y
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    threads_y: u32,
+    /// Along z
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    threads_z: u32,
+    /// Blocks in the grid, along x
+    #[arg(long, visible_alias = "blocks", value_name = "N", default_value_t = 1)]
+    blocks_x: u32,
+    /// Along y
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    blocks_y: u32,
+    /// Along z
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    blocks_z: u32,
+    /// Launch this kernel, which takes no arguments, in place of main (repeatable)
+    #[arg(long, value_name = "NAME")]
+    pub kernel: Vec<String>,
+
+    /// auto, emu, cuda[:N], hip[:N], or a UID from --list-devices
+    #[arg(long, env = "GPU_LOADER_DEVICE", default_value = "auto")]
+    pub device: Choice,
+    /// Print each device's index, name and UID
+    #[arg(long)]
+    pub list_devices: bool,
+    /// Wait until no other loader with this option is running
+    #[arg(long)]
+    pub no_parallelism: bool,
+
+    /// Bytes for malloc; K, M or G may follow [default: 4G, or a quarter of a GPU's free memory]
+    #[arg(long, env = "LIBOMPTARGET_HEAP_SIZE", value_name = "SIZE", value_parser = size)]
+    pub heap_size: Option<u64>,
+    /// Bytes of stack for each thread [default: 16K more than the kernel's own frame]
+    #[arg(long, env = "LIBOMPTARGET_STACK_SIZE", value_name = "SIZE", value_parser = size)]
+    pub stack_size: Option<u64>,
+    /// End a run that takes longer than this
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub timeout: Option<Duration>,
+    /// What the server offers
+    #[arg(long, value_enum, default_value_t = Protocol::Auto)]
+    pub protocol: Protocol,
+
+    /// Write the run's counts and time to this file, as JSON
+    #[arg(long, value_name = "FILE")]
+    pub stats: Option<PathBuf>,
+    /// Print each kernel's registers, stack and shared memory
+    #[arg(long)]
+    pub print_resource_usage: bool,
+
+    /// How the emulator moves the lanes of a warp
+    #[arg(long, value_enum, default_value_t = Schedule::Converged)]
+    pub schedule: Schedule,
+    /// The emulator's seed; the same one repeats a run
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+
+    /// The image (PTX or a cubin; - reads standard input), then the program's arguments
+    #[arg(value_name = "IMAGE", required_unless_present = "list_devices", trailing_var_arg = true)]
+    pub argv: Vec<OsString>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Protocol {
+    /// LLVM's opcodes and our faster ones
+    Auto,
+    /// Only what a stock LLVM 22 server offers
+    Llvm,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Schedule {
+    /// They stay together where they can
+    Converged,
+    /// They drift apart at random, as on Volta and later they may
+    Random,
+    /// None has progress of its own, as on AMD
+    Lockstep,
+}
+
+/// The value of `--device`.
+#[derive(Clone, PartialEq, Eq)]
+pub enum Choice {
+    Auto,
+    Emulator,
+    Cuda(usize),
+    Hip(usize),
+    Uid(String),
+}
+
+impl FromStr for Choice {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (kind, index) = text.split_once(':').unwrap_or((text, "0"));
+        let index = || index.parse().map_err(|_| format!("`{index}` is not the index of a device"));
+        match kind {
+            "auto" | "" => Ok(Self::Auto),
+            "emu" => Ok(Self::Emulator),
+            "cuda" => index().map(Self::Cuda),
+            "hip" => index().map(Self::Hip),
+            _ if text.starts_with("GPU-") => Ok(Self::Uid(text.to_owned())),
+            _ => {
+                Err("expected auto, emu, cuda[:N], hip[:N], or a UID from --list-devices"
+                    .to_owned())
+            }
+        }
+    }
+}
+
+fn size(text: &str) -> Result<u64, String> {
+    let units = [(['k', 'K'], 10), (['m', 'M'], 20), (['g', 'G'], 30)];
+    let suffixed =
+        units.into_iter().find_map(|(unit, shift)| Some((text.strip_suffix(unit)?, shift)));
+    let (digits, shift): (&str, u32) = suffixed.unwrap_or((text, 0));
+    let size = digits.parse::<u64>().ok().and_then(|count| count.checked_mul(1 << shift));
+    size.ok_or_else(|| "expected a number of bytes below 2^64, as in 4096, 64K or 2G".to_owned())
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    let limit = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    limit
+        .filter(|limit| !limit.is_zero())
+        .ok_or_else(|| "expected a positive number of seconds".to_owned())
+}
+
+impl Options {
+    /// Ends the process after `--help` or a mistake.
+    pub fn from_command_line() -> Self {
+        Self::try_parse_from(with_two_dashes(std::env::args_os())).unwrap_or_else(|error| {
+            let _ = error.print();
+            crate::exit(if error.use_stderr() { crate::LOADER_FAILED } else { 0 })
+        })
+    }
+
+    pub fn image(&self) -> &OsStr {
+        self.argv.first().map_or(OsStr::new(""), |image| image)
+    }
+
+    pub fn shape(&self) -> Shape {
+        Shape {
+            blocks: [self.blocks_x, self.blocks_y, self.blocks_z],
+            threads: [self.threads_x, self.threads_y, self.threads_z],
+        }
+    }
+
+    /// The stack for kernels whose largest frame has `frame` bytes.
+    pub fn stack_size_for(&self, frame: u64) -> u64 {
+        self.stack_size.unwrap_or(frame + (16 << 10))
+    }
+}
+
+/// LLVM's tools take a long option after one dash too. What follows the image is left alone.
+fn with_two_dashes(mut words: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    let mut command = Options::command();
+    command.build();
+    let mut result: Vec<OsString> = words.next().into_iter().collect();
+    while let Some(word) = words.next() {
+        let text = word.to_string_lossy().into_owned();
+        if !text.starts_with('-') || text == "-" || text == "--" {
+            result.push(word);
+            break;
+        }
+        let name = text.trim_start_matches('-').split('=').next().unwrap_or_default();
+        let names = |option: &&clap::Arg| {
+            option.get_long_and_visible_aliases().is_some_and(|all| all.contains(&name))
+        };
+        let option = command.get_arguments().find(names);
+        let mut spelled =
+            OsString::from(if option.is_some() && !text.starts_with("--") { "-" } else { "" });
+        spelled.push(word);
+        result.push(spelled);
+        if option.is_some_and(|option| option.get_action().takes_values()) && !text.contains('=') {
+            result.extend(words.next());
+        }
+    }
+    result.extend(words);
+    result
+}

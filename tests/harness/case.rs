@@ -1,0 +1,270 @@
+//! A hermetic test: one C or C++ file, with directives in its first comment. `docs/contributing.md`
+//! lists them.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::{Arc, OnceLock};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use xtask::process::run;
+
+use crate::{Outcome, Run, Status};
+
+const DIRECTIVES: &str = "build run args env stdin status stdout stderr stderr-has file native any-order \
+    at-most protocols schedules seeds emulator-only";
+
+/// A test's source and directives.
+pub struct Case {
+    /// Its path below `tests/hermetic`, without the extension.
+    pub name: String,
+    /// Its file.
+    pub source: PathBuf,
+    directives: Vec<(String, String)>,
+    native: OnceLock<Result<PathBuf>>,
+}
+
+/// A case, compiled one way.
+pub struct Build {
+    /// The case's name, with the flags if it has several builds.
+    pub name: String,
+    /// What is compiled.
+    pub case: Arc<Case>,
+    flags: String,
+    image: OnceLock<Result<PathBuf>>,
+}
+
+fn words(text: &str) -> Vec<String> {
+    text.split_whitespace().map(str::to_owned).collect()
+}
+
+/// A fresh path in the build directory.
+fn product(name: &str) -> Result<PathBuf> {
+    let directory = xtask::target_directory().join("hermetic");
+    fs::create_dir_all(&directory)?;
+    Ok(directory.join(name.replace(['/', ' '], "_")))
+}
+
+fn made(cell: &OnceLock<Result<PathBuf>>, make: impl FnOnce() -> Result<PathBuf>) -> Result<&Path> {
+    cell.get_or_init(make).as_deref().map_err(|error| anyhow!("{error:#}"))
+}
+
+impl Case {
+    /// Every build of every test, in the order of their names.
+    pub fn all_builds() -> Result<Vec<Arc<Build>>> {
+        let mut sources: Vec<PathBuf> = Vec::new();
+        for folder in fs::read_dir(crate::hermetic_directory())? {
+            for file in fs::read_dir(folder?.path()).into_iter().flatten() {
+                sources.push(file?.path());
+            }
+        }
+        sources.retain(|path| path.extension().is_some_and(|kind| kind == "c" || kind == "cpp"));
+        sources.sort();
+        let mut builds: Vec<Arc<Build>> = Vec::new();
+        for source in sources {
+            let case = Arc::new(Self::read(&source).with_context(|| source.display().to_string())?);
+            let all = case.values_or("build", "-O2");
+            builds.extend(all.iter().map(|&flags| {
+                let name = if all.len() > 1 {
+                    format!("{} {flags}", case.name)
+                } else {
+                    case.name.clone()
+                };
+                Arc::new(Build {
+                    name,
+                    case: case.clone(),
+                    flags: flags.to_owned(),
+                    image: OnceLock::new(),
+                })
+            }));
+        }
+        Ok(builds)
+    }
+
+    fn read(source: &Path) -> Result<Self> {
+        let mut directives: Vec<(String, String)> = Vec::new();
+        for line in fs::read_to_string(source)?.lines().take_while(|line| line.starts_with("//")) {
+            if let Some(directive) = line.strip_prefix("// @") {
+                let (key, value) = directive.split_once(' ').unwrap_or((directive, ""));
+                ensure!(
+                    DIRECTIVES.split(' ').any(|known| known == key),
+                    "unknown directive @{key}"
+                );
+                directives.push((key.to_owned(), value.to_owned()));
+            }
+        }
+        let name = source.strip_prefix(crate::hermetic_directory())?.with_extension("");
+        Ok(Self {
+            name: name.display().to_string(),
+            source: source.to_owned(),
+            directives,
+            native: OnceLock::new(),
+        })
+    }
+
+    fn values(&self, key: &str) -> Vec<&str> {
+        self.directives
+            .iter()
+            .filter(|(name, _)| name == key)
+            .map(|(_, value)| value.as_str())
+            .collect()
+    }
+
+    fn values_or<'a>(&'a self, key: &str, default: &'a str) -> Vec<&'a str> {
+        Some(self.values(key)).filter(|values| !values.is_empty()).unwrap_or_else(|| vec![default])
+    }
+
+    fn has(&self, key: &str) -> bool {
+        !self.values(key).is_empty()
+    }
+
+    /// The lines of a directive. One that ends in `\c` has no newline.
+    fn text(&self, key: &str) -> String {
+        self.values(key)
+            .into_iter()
+            .map(|line| line.strip_suffix("\\c").map_or_else(|| format!("{line}\n"), str::to_owned))
+            .collect()
+    }
+
+    fn pairs(&self, key: &str, separator: char) -> Result<Vec<(String, String)>> {
+        let pair = |text: &str| {
+            text.split_once(separator).map(|(name, value)| (name.to_owned(), value.to_owned()))
+        };
+        self.values(key)
+            .into_iter()
+            .map(pair)
+            .collect::<Option<_>>()
+            .with_context(|| format!("@{key} lacks `{separator}`"))
+    }
+
+    fn stated_outcome(&self) -> Result<Outcome> {
+        let status = match self.values_or("status", "0")[0] {
+            "SIGABRT" => Status::Signal(libc::SIGABRT),
+            code => Status::Code(code.parse()?),
+        };
+        let files: BTreeMap<String, String> = self.pairs("file", ' ')?.into_iter().collect();
+        Ok(Outcome { status, stdout: self.text("stdout"), stderr: self.text("stderr"), files })
+    }
+
+    /// What the same file does with glibc, where `test.h` runs the threads one after another.
+    fn native_outcome(&self, run_as: &Run) -> Result<Outcome> {
+        let program = made(&self.native, || {
+            let program = product(&format!("{}.native", self.name))?;
+            let mut clang = xtask::setup::llvm("clang");
+            clang
+                .args(["-O1", "-w", "-fno-builtin", "-ffp-contract=off", "-D_GNU_SOURCE", "-I"])
+                .arg(crate::hermetic_directory());
+            run(clang.arg(&self.source).args(["-lm", "-o"]).arg(&program)).map(|()| program)
+        })?;
+        let mut command = Command::new(program);
+        command.args(&run_as.arguments).envs(run_as.environment.clone());
+        let outcome = Outcome::of(
+            command.env("THREADS", threads(&run_as.options).to_string()),
+            run_as.input.as_bytes(),
+        )?;
+        let stated = self.stated_outcome()?.status;
+        ensure!(
+            outcome.status == stated,
+            "with glibc it ends with {:?}, not {stated:?}\n{}",
+            outcome.status,
+            outcome.stderr
+        );
+        Ok(outcome)
+    }
+}
+
+fn threads(options: &[String]) -> u64 {
+    let sizes = options
+        .windows(2)
+        .filter(|pair| pair[0].starts_with("--threads") || pair[0].starts_with("--blocks"));
+    sizes.filter_map(|pair| pair[1].parse::<u64>().ok()).product()
+}
+
+impl Build {
+    /// Compiles the case with further `flags`, into a file whose name ends in `suffix`.
+    pub fn compile(&self, flags: &[&str], suffix: &str) -> Result<PathBuf> {
+        let image = product(&format!("{}.{suffix}", self.name))?;
+        let all: Vec<&str> = ["-Wall"]
+            .into_iter()
+            .chain(self.flags.split_whitespace())
+            .chain(flags.iter().copied())
+            .collect();
+        crate::compile(&self.case.source, &all, &image).map(|()| image)
+    }
+
+    /// Its PTX, compiled on first use.
+    pub fn image(&self) -> Result<&Path> {
+        made(&self.image, || self.compile(&[], "ptx"))
+    }
+
+    /// Its runs. Each still needs [`Build::complete`], which may take time.
+    pub fn runs(&self) -> Result<Vec<Run>> {
+        let case = &self.case;
+        let limits =
+            case.pairs("at-most", ' ')?.into_iter().map(|(name, limit)| Ok((name, limit.parse()?)));
+        let common = Run {
+            name: self.name.clone(),
+            options: Vec::new(),
+            arguments: words(&case.values("args").join(" ")),
+            environment: case.pairs("env", '=')?,
+            input: case.text("stdin"),
+            expected: case.stated_outcome()?,
+            stderr_has: case.values("stderr-has").into_iter().map(str::to_owned).collect(),
+            any_order: case.has("any-order"),
+            limits: limits.collect::<Result<_>>()?,
+            emulator_only: case.has("emulator-only"),
+        };
+        let mut runs: Vec<Run> = Vec::new();
+        let shapes = case.values_or("run", "");
+        for shape in &shapes {
+            for (variant, emulator_only) in self.variants(threads(&words(shape)) > 1)? {
+                let label =
+                    [&*self.name, if shapes.len() > 1 { *shape } else { "" }, &variant].join(" ");
+                let (name, options) =
+                    (words(&label).join(" "), words(&format!("{shape} {variant}")));
+                runs.push(Run {
+                    name,
+                    options,
+                    emulator_only: emulator_only || common.emulator_only,
+                    ..common.clone()
+                });
+            }
+        }
+        Ok(runs)
+    }
+
+    /// The loader's options for each protocol and schedule, and whether only the emulator has them.
+    fn variants(&self, parallel: bool) -> Result<Vec<(String, bool)>> {
+        let list = |key: &str, default: &str| words(self.case.values_or(key, default)[0]);
+        let seeds: u64 = self.case.values_or("seeds", "1")[0].parse()?;
+        let mut variants: Vec<(String, bool)> = Vec::new();
+        for protocol in list("protocols", "auto llvm") {
+            let protocol =
+                if protocol == "auto" { String::new() } else { format!("--protocol {protocol}") };
+            for schedule in
+                list("schedules", if parallel { "converged random lockstep" } else { "converged" })
+            {
+                match schedule.as_str() {
+                    "converged" => variants.push((protocol.clone(), false)),
+                    "lockstep" => variants.push((format!("{protocol} --schedule lockstep"), true)),
+                    "random" => {
+                        variants.extend((1..=seeds).map(|seed| {
+                            (format!("{protocol} --schedule random --seed {seed}"), true)
+                        }))
+                    }
+                    other => bail!("unknown schedule `{other}`"),
+                }
+            }
+        }
+        Ok(variants)
+    }
+
+    /// Fills in what `run` must do, if that is whatever glibc does.
+    pub fn complete(&self, mut run: Run) -> Result<Run> {
+        if self.case.has("native") {
+            run.expected = self.case.native_outcome(&run)?;
+        }
+        Ok(run)
+    }
+}

@@ -1,0 +1,54 @@
+//! What the tests of the whole product share: building programs, running them, judging the result.
+
+mod case;
+mod outcome;
+mod run;
+
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use anyhow::{Result, ensure};
+pub use case::{Build, Case};
+use gpu_cc::Target;
+pub use outcome::{Outcome, Status};
+pub use run::Run;
+use xtask::dist::Prefix;
+
+/// `target/dist`, brought up to date for NVPTX.
+pub fn prefix() -> &'static Prefix {
+    prefix_for(Target::Nvptx)
+}
+
+/// `target/dist`, brought up to date for `target`.
+///
+/// # Panics
+/// If the build fails.
+pub fn prefix_for(target: Target) -> &'static Prefix {
+    static BUILT: [OnceLock<Result<Prefix>>; 2] = [const { OnceLock::new() }; 2];
+    let built = BUILT[target as usize].get_or_init(|| Prefix::build(&[target]));
+    built.as_ref().unwrap_or_else(|error| panic!("{error:#}"))
+}
+
+/// The directory of the hermetic tests.
+pub fn hermetic_directory() -> PathBuf {
+    xtask::root().join("tests/hermetic")
+}
+
+/// Runs `gpu-cc FLAGS SOURCE -o IMAGE`. A warning is a failure.
+pub fn compile(source: &Path, flags: &[&str], image: &Path) -> Result<()> {
+    let for_amd = flags.iter().any(|flag| flag.starts_with("-mcpu=gfx"));
+    let mut compiler = prefix_for(if for_amd { Target::Amdgpu } else { Target::Nvptx }).compiler();
+    compiler
+        .current_dir(source.parent().unwrap_or(Path::new(".")))
+        .arg("-I")
+        .arg(hermetic_directory());
+    // By its bare name, so that `__FILE__` is the same everywhere.
+    let output = compiler.args(flags).args(source.file_name()).arg("-o").arg(image).output()?;
+    let complaints = String::from_utf8_lossy(&output.stderr);
+    ensure!(
+        output.status.success() && complaints.is_empty(),
+        "gpu-cc: {}\n{complaints}",
+        output.status
+    );
+    Ok(())
+}

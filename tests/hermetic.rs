@@ -1,0 +1,61 @@
+//! Lists and runs the programs in `hermetic/`, on the emulator unless `GPU_LOADER_DEVICE` says else.
+
+use std::process::{Command, ExitCode};
+use std::sync::Arc;
+
+use anyhow::Result;
+use libc_gpu_tests::{Build, Case, prefix};
+use libtest_mimic::{Arguments, Trial};
+use xtask::{process, setup};
+
+fn trial(
+    name: String,
+    build: &Arc<Build>,
+    test: impl FnOnce(&Build) -> Result<()> + Send + 'static,
+) -> Trial {
+    let build = build.clone();
+    Trial::test(name, move || test(&build).map_err(|error| format!("{error:#}").into()))
+}
+
+fn assemble(build: &Build, processor: &str) -> Result<()> {
+    let mut ptxas = Command::new(setup::cuda_tool("ptxas").unwrap_or_default());
+    // Its checks come before its optimiser, which takes most of its time.
+    process::run(
+        ptxas
+            .args(["-O0", "--suppress-stack-size-warning", "-o", "/dev/null", "-arch", processor])
+            .arg(build.image()?),
+    )
+}
+
+fn main() -> Result<ExitCode> {
+    let device = std::env::var("GPU_LOADER_DEVICE").unwrap_or_else(|_| "emu".to_owned());
+    let has_ptxas = setup::cuda_tool("ptxas").is_some();
+    if !has_ptxas {
+        eprintln!(
+            "ptxas is missing, so its tests are skipped; `cargo xtask test` installs it with micromamba"
+        );
+    }
+    let mut trials: Vec<Trial> = Vec::new();
+    for build in Case::all_builds()? {
+        for run in build.runs()? {
+            let (device, skipped) = (device.clone(), run.emulator_only && device != "emu");
+            let name = run.name.clone();
+            let test = move |build: &Build| {
+                build.complete(run)?.check(prefix().loader(), &device, build.image()?)
+            };
+            trials.push(trial(name, &build, test).with_ignored_flag(skipped));
+        }
+        for processor in ["sm_75", "sm_90"] {
+            let name = format!("{} assembles for {processor}", build.name);
+            trials.push(
+                trial(name, &build, |build| assemble(build, processor))
+                    .with_ignored_flag(!has_ptxas),
+            );
+        }
+        let name = format!("{} links for gfx90a", build.name);
+        trials.push(trial(name, &build, |build| {
+            build.compile(&["-mcpu=gfx90a"], "gfx90a").map(drop)
+        }));
+    }
+    Ok(libtest_mimic::run(&Arguments::from_args(), trials).exit_code())
+}

@@ -1,0 +1,1 @@
+//! Tests that use the product from outside, as its users do.

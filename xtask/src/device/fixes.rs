@@ -1,0 +1,124 @@
+//! What rustc's IR lacks for a GPU. `tests/product/toolchain.rs` has a test that fails without each fix.
+
+use gpu_cc::Target;
+
+use super::ir::{Module, Symbol};
+
+/// What the host finds by name. Kernels count too.
+const FOR_THE_HOST: [&str; 5] =
+    ["__llvm_rpc_client", "__libc_gpu_server", "__libc_gpu_heap", "__init_array_", "__fini_array_"];
+
+pub(super) fn apply(module: &mut Module, target: Target) {
+    module.trailer.iter_mut().for_each(forget_processor);
+    move_to_shared_memory(module, target);
+    for symbol in &mut module.symbols {
+        mark_convergent(symbol);
+        set_linkage(symbol);
+        for line in &mut symbol.body {
+            scope_read_modify_write(line, target);
+        }
+    }
+}
+
+/// rustc demands a processor, but one archive serves them all: the link supplies the real one.
+fn forget_processor(attributes: &mut String) {
+    for key in [" \"target-cpu\"=\"", " \"target-features\"=\""] {
+        if let Some((before, after)) = attributes.split_once(key) {
+            *attributes = format!("{before}{}", after.split_once('"').unwrap_or_default().1);
+        }
+    }
+    // LLVM refuses an empty group.
+    if attributes.ends_with("= { }") {
+        *attributes = attributes.replace("{ }", "{ nounwind }");
+    }
+}
+
+/// Without `convergent`, LLVM may move or copy a call into a branch, and so change the lanes that
+/// make it together. LLVM drops the mark again from functions that turn out not to need it.
+fn mark_convergent(symbol: &mut Symbol) {
+    if symbol.is_function()
+        && !symbol.name.starts_with("llvm.")
+        && let Some(attributes) = symbol.head.rfind(" #")
+    {
+        symbol.head.insert_str(attributes, " convergent");
+    }
+    for line in symbol.body.iter_mut().filter(|line| is_indirect_call(line)) {
+        line.insert_str(line.find(", !").unwrap_or(line.len()), " convergent");
+    }
+}
+
+fn is_indirect_call(line: &str) -> bool {
+    line.contains(" call ")
+        && line.split(' ').any(|word| word.starts_with('%') && word.contains('('))
+}
+
+/// A program may define any name of the library's itself, and only the host's names outlive a link.
+fn set_linkage(symbol: &mut Symbol) {
+    if !symbol.is_defined() || symbol.is_local() || symbol.name.starts_with("llvm.") {
+        return;
+    }
+    let linkage = match symbol.name.as_str() {
+        name if name.starts_with("_R") => "internal",
+        _ if symbol.head.contains("_kernel void @") => "protected",
+        name if FOR_THE_HOST.iter().any(|prefix| name.starts_with(prefix)) => "weak protected",
+        // It has to win over the weak one in OpenMP's device runtime.
+        "__assert_fail" => "hidden",
+        _ => "weak hidden",
+    };
+    symbol.set_linkage(linkage);
+}
+
+/// Rust cannot name an address space, so the library marks such a variable with a section.
+fn move_to_shared_memory(module: &mut Module, target: Target) {
+    const MARK: &str = ", section \".shared\"";
+    let mut uses: Vec<(String, String)> = Vec::new();
+    for symbol in module.symbols.iter_mut().filter(|symbol| symbol.head.contains(MARK)) {
+        let head = symbol.head.replace(MARK, "").replace("addrspace(1) ", "");
+        symbol.head = head.replacen(" global ", " addrspace(3) global ", 1);
+        let shared = format!("ptr addrspace(3) @{}", symbol.name);
+        uses.push(match target {
+            Target::Nvptx => {
+                (format!("ptr @{}", symbol.name), format!("ptr addrspacecast ({shared} to ptr)"))
+            }
+            Target::Amdgpu => (format!("ptr addrspace(1) @{}", symbol.name), shared),
+        });
+    }
+    for line in module.symbols.iter_mut().flat_map(|symbol| &mut symbol.body) {
+        for (old, new) in &uses {
+            // Attributes may stand between the type and the name.
+            let (kind, name) = old.rsplit_once(' ').unwrap_or_default();
+            if let Some(end) = line.find(name)
+                && let Some(start) = line[..end].rfind(kind)
+            {
+                line.replace_range(start..end + name.len(), new);
+            }
+        }
+    }
+}
+
+/// Gives a read-modify-write the scope of the device, since none touches host memory. The NVPTX
+/// back end drops the ordering of an `atomicrmw`, so there it becomes fences.
+fn scope_read_modify_write(line: &mut String, target: Target) {
+    let is_exchange = line.contains(" = cmpxchg ");
+    if !is_exchange && !line.contains(" = atomicrmw ") {
+        return;
+    }
+    let orderings = ["monotonic", "acquire", "release", "acq_rel", "seq_cst"];
+    let found =
+        orderings.into_iter().filter_map(|word| Some((line.find(&format!(" {word}"))?, word)));
+    let Some((at, ordering)) = found.min() else { return };
+    let scope =
+        if target == Target::Nvptx { "syncscope(\"device\")" } else { "syncscope(\"agent\")" };
+    if is_exchange || target == Target::Amdgpu {
+        return line.insert_str(at, &format!(" {scope}"));
+    }
+    line.replace_range(at + 1..at + 1 + ordering.len(), &format!("{scope} monotonic"));
+    match ordering {
+        "release" | "acq_rel" => line.insert_str(0, &format!("  fence {scope} release\n")),
+        "seq_cst" => line.insert_str(0, &format!("  fence {scope} seq_cst\n")),
+        _ => {}
+    }
+    if matches!(ordering, "acquire" | "acq_rel" | "seq_cst") {
+        line.push_str(&format!("\n  fence {scope} acquire"));
+    }
+}

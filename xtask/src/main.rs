@@ -1,0 +1,111 @@
+//! `cargo xtask`: the project's commands.
+
+use std::ffi::OsString;
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::Parser;
+use gpu_cc::Target;
+use xtask::api::Api;
+use xtask::dist::Prefix;
+use xtask::process::{cargo, run};
+use xtask::{bench, device, headers, setup};
+
+/// Builds, tests and runs libc-gpu. Each command first installs what it needs.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Compile a C program and run it: on a GPU if there is one, else on the emulator
+    Run {
+        /// The program's source
+        file: PathBuf,
+        /// Options for gpu-loader, such as --threads 32
+        #[arg(allow_hyphen_values = true, value_terminator = "--")]
+        loader_options: Vec<OsString>,
+        /// The program's arguments
+        #[arg(last = true)]
+        arguments: Vec<OsString>,
+    },
+    /// Run every test
+    Test {
+        /// Arguments for `cargo test`
+        #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
+        arguments: Vec<OsString>,
+    },
+    /// Run clippy on all code, for the host and for both GPUs
+    Clippy,
+    /// Write a relocatable prefix to target/dist
+    Dist,
+    /// Print the benchmarks' tables
+    Bench {
+        /// Only these topics
+        topics: Vec<String>,
+    },
+    /// Pack the hermetic tests and the benchmarks into target/bundle, for a GPU machine without Rust or clang
+    Bundle,
+    /// Rewrite the declarations in headers/, and docs/functions.md, from the library's source
+    Headers,
+}
+
+fn main() -> ExitCode {
+    let outcome = perform(Task::parse()).inspect_err(|error| eprintln!("error: {error:#}"));
+    if outcome.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+fn perform(task: Task) -> Result<()> {
+    match task {
+        Task::Run { file, loader_options, arguments } => {
+            let prefix = Prefix::build(&[Target::Nvptx])?;
+            let directory = xtask::target_directory().join("run");
+            std::fs::create_dir_all(&directory)?;
+            let image = directory.join(file.file_stem().context("the file has no name")?);
+            run(prefix.compiler().args(["-O2", "-g"]).arg(&file).arg("-o").arg(&image))?;
+            Err(prefix.loader().args(loader_options).arg(image).args(arguments).exec().into())
+        }
+        Task::Test { arguments } => {
+            setup::for_testing()?;
+            Prefix::build(&Target::ALL)?;
+            run(cargo().args(["test", "--workspace", "--no-fail-fast"]).args(arguments))
+        }
+        Task::Clippy => {
+            setup::for_testing()?;
+            run(cargo().args([
+                "clippy",
+                "--quiet",
+                "--workspace",
+                "--all-targets",
+                "--",
+                "-Dwarnings",
+            ]))?;
+            Target::ALL.into_iter().try_for_each(|target| {
+                let mut clippy = device::cargo_for(target, "clippy")?;
+                run(clippy.args(["-p", "libc-gpu", "-p", "libc-gpu-start", "--", "-Dwarnings"]))
+            })
+        }
+        Task::Dist => Prefix::build(&Target::ALL).map(|prefix| println!("{}", prefix.0.display())),
+        Task::Bench { topics } => {
+            setup::for_testing()?;
+            bench::run(&bench::Lab::in_checkout()?, &topics)
+        }
+        Task::Bundle => {
+            let directory = xtask::target_directory().join("bundle");
+            if directory.exists() {
+                std::fs::remove_dir_all(&directory)?;
+            }
+            run(cargo().args(["run", "--quiet", "--bin", "bundle", "pack"]).arg(&directory))?;
+            run(setup::llvm("llvm-strip")
+                .args(["run-tests", "gpu-loader"])
+                .current_dir(&directory))?;
+            println!("{}", directory.display());
+            Ok(())
+        }
+        Task::Headers => {
+            setup::for_building()?;
+            let api = Api::read()?;
+            headers::write(headers::generate(&api)?)?;
+            headers::write(vec![headers::function_list(&api, &device::optimized(Target::Nvptx)?)?])
+        }
+    }
+}

@@ -34,11 +34,21 @@ pub struct Config {
     pub seed: u64,
     /// Bytes of local memory for each thread. A call costs its local variables and 16 bytes.
     pub stack_size: u64,
+    /// Whether to look for heap misuse, uses of uninitialised values and data races as well.
+    pub check: bool,
+    /// Whether to keep the counts for [`Machine::profile`](crate::Machine::profile).
+    pub profile: bool,
 }
 
 impl Default for Config {
     fn default() -> Config {
-        Config { schedule: Schedule::Converged, seed: 0, stack_size: 64 << 10 }
+        Config {
+            schedule: Schedule::Converged,
+            seed: 0,
+            stack_size: 64 << 10,
+            check: false,
+            profile: false,
+        }
     }
 }
 
@@ -79,6 +89,10 @@ impl Shape {
 
     pub(crate) fn threads_per_block(self) -> u32 {
         self.threads.into_iter().product()
+    }
+
+    pub(crate) fn warps_per_block(self) -> u32 {
+        self.threads_per_block().div_ceil(crate::program::WARP_SIZE as u32)
     }
 
     pub(crate) fn block_count(self) -> u64 {

@@ -18,16 +18,17 @@
 //!
 //! Text goes through `syntax` and `decode` once and becomes a `program`. At a launch, `schedule`
 //! picks a group of lanes and `exec` runs it against `memory` until it must choose again.
-//! Whatever goes wrong becomes data in `report`.
+//! In a checked launch `check` looks on. Whatever goes wrong becomes data in `report`.
 
 mod arithmetic;
+mod check;
 mod decode;
 mod exec;
 mod launch;
 mod machine;
 mod memory;
 mod outline;
-#[allow(dead_code)]
+mod profile;
 mod program;
 mod report;
 mod schedule;
@@ -36,7 +37,8 @@ mod syntax;
 pub use launch::{Config, Ending, Host, HostState, NoHost, Resources, Schedule, Shape, Stats};
 pub use machine::{Machine, ModuleId};
 pub use outline::{KernelOutline, Outline, VariableOutline};
+pub use profile::{FunctionProfile, Profile};
 pub use report::{
     AccessKind, BadAccess, Cause, Fault, FaultKind, InvalidLaunch, LaunchError, LoadError,
-    Location, MemoryError, Problem, Threads, Wait,
+    Location, MemoryError, Note, Problem, Threads, Use, Wait,
 };

@@ -8,8 +8,9 @@ use fastrand::Rng;
 use crate::exec::{Device, Launch};
 use crate::launch::{Config, Ending, Host, Resources, Shape, Stats};
 use crate::memory::{SharedLayout, layout};
+use crate::profile::Profile;
 use crate::program::{Function, Program};
-use crate::report::{InvalidLaunch, LaunchError, LoadError, MemoryError};
+use crate::report::{Fault, InvalidLaunch, LaunchError, LoadError, MemoryError};
 use crate::{decode, schedule, syntax};
 
 const MOST_STATIC_SHARED_BYTES: u64 = 48 << 10;
@@ -78,7 +79,12 @@ impl Machine {
 
     /// Copies bytes into one variable (even a `.const` one), allocation or host mapping.
     pub fn write(&mut self, address: u64, bytes: &[u8]) -> Result<(), MemoryError> {
-        self.device.memory.write(address, bytes)
+        self.device.memory.write(address, bytes)?;
+        if self.config.check && layout::GLOBAL.contains(&address) {
+            let offset = self.device.memory.plain(address).0 - layout::GLOBAL.start;
+            self.device.checker.undefined.fill(offset..offset + bytes.len() as u64, 0);
+        }
+        Ok(())
     }
 
     /// What `kernel` needs, if the module has such a kernel.
@@ -121,13 +127,30 @@ impl Machine {
             return Err(InvalidLaunch::SharedMemory(shared.bytes).into());
         }
         self.device.memory.set_parameters(&pack_parameters(function, parameters)?);
-        let launch = Launch { program, kernel, shape, shared, config: self.config };
+        let (programs, module, config) = (&self.programs[..], module.0, self.config);
+        let is_parallel = shape != Shape::linear(1, 1);
+        let launch =
+            Launch { programs, module, program, kernel, shape, shared, config, is_parallel };
         Ok(schedule::run(&launch, &mut self.device, &mut self.random, host)?)
     }
 
     /// Totals over every launch so far, including one that ended in a fault.
     pub fn stats(&self) -> Stats {
         self.device.stats
+    }
+
+    /// The same totals for each function, if [`Config::profile`] is set.
+    pub fn profile(&self) -> Profile {
+        self.device.counters.summarise(&self.programs)
+    }
+
+    /// Fails if [`Config::check`] is set and a heap block is lost: no pointer leads to it from a
+    /// variable, an allocation, a thread that the host has stopped, or a block that is not lost.
+    pub fn check_leaks(&self) -> Result<(), Box<Fault>> {
+        let Device { checker, memory, .. } = &self.device;
+        checker.heap.leaks(memory).map_or(Ok(()), |leaks| {
+            Err(leaks.into_fault(Vec::new(), &checker.sites, &self.programs, self.config))
+        })
     }
 }
 

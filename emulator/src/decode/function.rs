@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::modifiers::Modifiers;
 use super::registers::{self, Effort};
 use super::symbols::{self, Symbol, Symbols};
-use super::{Decoded, flow, malformed};
+use super::{Decoded, flow, loops, malformed};
 use crate::memory::{Memory, layout};
 use crate::program::{
     Access, Instruction, Op, Operation, Origin, Pc, Program, Register, Rejoin, Source,
@@ -60,7 +60,7 @@ pub struct Decoder<'a, 'm> {
     register_count: u32,
     origin: Origin,
     /// Whether the next operation begins a PTX instruction.
-    counted: bool,
+    pub counted: bool,
     /// The words that a `ret` hands back.
     pub results: Vec<Source>,
     /// The flag of `add.cc` and its kin.
@@ -100,12 +100,15 @@ pub fn decode<'a>(
     for target in code.iter_mut().flat_map(|instruction| instruction.op.targets()) {
         *target = labels[*target as usize];
     }
+    loops::excuse_first_guesses(code);
     let graph = flow::Graph::new(code, entry);
     (graph.mark_rejoins(code, effort))
         .and_then(|()| {
             registers::allocate(code, &graph, register_count, &mut program.functions[index], effort)
         })
-        .map_err(|cause| cause.at(function.line))
+        .map_err(|cause| cause.at(function.line))?;
+    program.functions[index].idlers = loops::find_idlers(code, entry);
+    Ok(())
 }
 
 /// Adds the names whose address a `mov` or `cvta` takes.
@@ -239,7 +242,8 @@ impl<'a> Decoder<'a, '_> {
     }
 
     fn operation(&mut self, modifiers: &mut Modifiers<'a>, operands: &'a [Operand<'a>]) -> Decoded {
-        match modifiers.name {
+        let name = modifiers.name;
+        match name {
             "ld" | "ldu" => self.load(modifiers, operands),
             "st" => self.store(modifiers, operands),
             "atom" | "red" => self.atomic(modifiers, operands),
@@ -250,6 +254,7 @@ impl<'a> Decoder<'a, '_> {
             "brx" | "ret" | "exit" | "trap" | "brkpt" | "fence" | "membar" | "nanosleep"
             | "activemask" | "alloca" | "stacksave" | "stackrestore" | "prefetch" | "prefetchu"
             | "pmevent" => self.control(modifiers, operands),
+            "emulator" if modifiers.take("heap") => self.hook(modifiers, operands),
             "mov" => self.movement(modifiers, operands),
             "cvt" => self.conversion(modifiers, operands),
             "setp" | "set" | "selp" | "slct" => self.comparison(modifiers, operands),
@@ -371,6 +376,7 @@ impl<'a> Decoder<'a, '_> {
     }
 
     pub fn emit(&mut self, op: Op) {
+        self.program.uses_block_scope |= op.scope() == Some(crate::program::Scope::Block);
         self.program.code.push(Instruction { op, counted: std::mem::take(&mut self.counted) });
         self.program.origins.push(self.origin);
     }

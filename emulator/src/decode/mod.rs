@@ -5,6 +5,8 @@ mod compute;
 mod control;
 mod flow;
 mod function;
+mod hook;
+mod loops;
 mod modifiers;
 mod operands;
 mod real;

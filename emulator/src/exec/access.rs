@@ -3,7 +3,10 @@
 //! A weak access whose lanes all stay within one object takes a quick path. The general one,
 //! lane by lane, deals with host memory, polls and faults.
 
+use std::collections::BTreeSet;
+
 use super::frame::{Active, Frame};
+use super::inspect::Cargo;
 use super::interpreter::Next;
 use super::warp::Poll;
 use super::{Outcome, Stop, Turn, fail};
@@ -87,8 +90,7 @@ impl Turn<'_> {
         if A::IS_ONE {
             return Some(Places { bytes, stride: 0, offset: Source::ZERO, wrap: 0, is_private });
         }
-        let is_short = matches!(access.space, Space::Local | Space::Shared);
-        let wrap = if is_short { u32::MAX.into() } else { u64::MAX };
+        let wrap = access.address_bits();
         let offset = access.address.plus((address - view.start).wrapping_sub(given));
         let (tops, stride) = (self.warp.stacks.tops(), self.warp.stacks.stride());
         let (mut offsets, mut margins) = (0, 0);
@@ -118,38 +120,44 @@ impl Turn<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn load_quickly<A: Active>(
+    pub(super) fn load_quickly<A: Active, const CHECK: bool>(
         &mut self,
         active: A,
         frame: Frame,
         access: &Access,
         result: Register,
-    ) -> bool {
-        let Some(places) = self.places(active, frame, access, false) else { return false };
+    ) -> Outcome<bool> {
+        let Some(places) = self.places(active, frame, access, false) else { return Ok(false) };
+        if CHECK {
+            self.inspect(active.lanes(), access, Cargo::Load(result))?;
+        }
         with_number!(access.bytes, access.signed, Number => active.for_each(|lane| {
             // SAFETY: `places` has checked the lane's bytes against the object's bounds.
             let value = unsafe { places.of(frame, lane).cast::<Number>().read_unaligned() };
             frame.write(result, lane, i128::from(value) as u64);
         }));
-        true
+        Ok(true)
     }
 
     #[inline(always)]
-    pub(super) fn store_quickly<A: Active>(
+    pub(super) fn store_quickly<A: Active, const CHECK: bool>(
         &mut self,
         active: A,
         frame: Frame,
         access: &Access,
         value: Source,
-    ) -> bool {
-        let Some(places) = self.places(active, frame, access, true) else { return false };
+    ) -> Outcome<bool> {
+        let Some(places) = self.places(active, frame, access, true) else { return Ok(false) };
+        if CHECK {
+            self.inspect(active.lanes(), access, Cargo::Store(value))?;
+        }
         with_number!(access.bytes, false, Number => active.for_each(|lane| {
             let value = u128::from(frame.read(value, lane)) as Number;
             // SAFETY: as in `load_quickly`.
             unsafe { places.of(frame, lane).cast::<Number>().write_unaligned(value) };
         }));
         self.warp.progress = self.warp.progress.wrapping_add((!places.is_private).into());
-        true
+        Ok(true)
     }
 
     /// Checks one lane's access, and returns its address as given along with its target.
@@ -180,13 +188,46 @@ impl Turn<'_> {
             self.count_host_access(access, kind, address, lane);
             return Ok((given, Target::Host));
         };
-        let whereabouts = match space {
+        let whereabouts = self.whereabouts(space, address, lane);
+        let address = if access.space == Space::Generic { given } else { address };
+        fail(FaultKind::Access(BadAccess { kind, address, size, problem, whereabouts }), lane)
+    }
+
+    pub(super) fn whereabouts(&self, space: Space, address: u64, lane: usize) -> Option<String> {
+        match space {
             Space::Local => Some(self.warp.stacks.describe(lane, address)),
             Space::Shared => self.launch.shared.describe(self.launch.program, address),
             _ => self.device.memory.describe(address),
-        };
-        let address = if access.space == Space::Generic { given } else { address };
-        fail(FaultKind::Access(BadAccess { kind, address, size, problem, whereabouts }), lane)
+        }
+    }
+
+    /// Shows one lane's access to the checker, if there is one.
+    fn show(
+        &mut self,
+        address: u64,
+        target: Target,
+        access: &Access,
+        cargo: Cargo,
+        lane: usize,
+    ) -> Outcome {
+        match target {
+            _ if !self.launch.config.check => Ok(()),
+            Target::Device(..) => self.inspect(Lanes::only(lane), access, cargo),
+            Target::Host => self.inspect_host(address, access, cargo, lane),
+        }
+    }
+
+    /// Counts an atomic store to host memory for the profile.
+    fn count_round_trip(&mut self) {
+        let Some(counts) = self.counts(self.at.pc) else { return };
+        counts.round_trips += 1;
+        let program = self.launch.program;
+        let frames = self.warp.frames(program, self.at, self.lanes.first());
+        let functions: BTreeSet<_> =
+            frames.map(|at| program.functions[program.function_of(at.pc)].entry).collect();
+        for entry in functions {
+            self.counts(entry).into_iter().for_each(|counts| counts.round_trips_below += 1);
+        }
     }
 
     fn count_host_access(&mut self, access: &Access, kind: AccessKind, address: u64, lane: usize) {
@@ -232,6 +273,7 @@ impl Turn<'_> {
             let (address, target) = self.target(access, AccessKind::Load, lane)?;
             let mut bytes = [0; 8];
             self.fetch(address, target, &mut bytes[..access.bytes.into()]);
+            self.show(address, target, access, Cargo::Load(result), lane)?;
             let value = u64::from_le_bytes(bytes);
             let value = with_number!(access.bytes, access.signed, Number => i128::from(u128::from(value) as Number) as u64);
             self.warp.write(self.at.base, result, lane, value);
@@ -244,10 +286,17 @@ impl Turn<'_> {
     }
 
     pub(super) fn store(&mut self, access: &Access, value: Source) -> Outcome {
+        let mut signals = false;
         for lane in self.lanes {
             let (address, target) = self.target(access, AccessKind::Store, lane)?;
             let bytes = self.read(value, lane).to_le_bytes();
             self.put(address, target, &bytes[..access.bytes.into()]);
+            self.show(address, target, access, Cargo::Store(value), lane)?;
+            signals |=
+                matches!((target, access.order), (Target::Host, Order::Relaxed | Order::Release));
+        }
+        if signals {
+            self.count_round_trip();
         }
         Ok(())
     }
@@ -256,20 +305,28 @@ impl Turn<'_> {
         let (size, mut poll) = (usize::from(atomic.access.bytes), None);
         for lane in self.lanes {
             let (address, target) = self.target(&atomic.access, AccessKind::Atomic, lane)?;
-            self.device.stats.atomics +=
-                u64::from(matches!(target, Target::Device(Space::Global, _)));
+            if let Target::Device(Space::Global, _) = target {
+                self.device.stats.atomics += 1;
+                self.counts(self.at.pc).into_iter().for_each(|counts| counts.atomics += 1);
+            }
             let mut old = [0; 16];
             self.fetch(address, target, &mut old[..size]);
             let words = atomic.sources.map(|source| u128::from(self.read(source, lane)));
             let [first, second] = [words[0] | words[1] << 64, words[2] | words[3] << 64];
             let low = read_number(&old[..8]);
             let new = match &atomic.update {
-                Update::Exchange => first,
-                Update::CompareAndSwap if old[..size] == first.to_le_bytes()[..size] => second,
-                Update::CompareAndSwap => u128::from_le_bytes(old),
-                Update::Apply(operation) => operation.lane(low, first as u64, 0).into(),
+                Update::Exchange => Some(first),
+                Update::CompareAndSwap => {
+                    (old[..size] == first.to_le_bytes()[..size]).then_some(second)
+                }
+                Update::Apply(operation) => Some(operation.lane(low, first as u64, 0).into()),
             };
-            self.put(address, target, &new.to_le_bytes()[..size]);
+            if self.launch.config.check {
+                self.inspect_atomic(atomic, lane, new.is_some())?;
+            }
+            if let Some(new) = new {
+                self.put(address, target, &new.to_le_bytes()[..size]);
+            }
             self.warp.write(self.at.base, atomic.results[0], lane, low);
             self.warp.write(self.at.base, atomic.results[1], lane, read_number(&old[8..]));
             (self.warp.polled[lane], poll) = (address, Some((address, low)));

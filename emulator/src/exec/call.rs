@@ -18,11 +18,20 @@ impl<'a> Turn<'a> {
     pub fn start(&mut self) -> Outcome {
         let kernel = &self.launch.program.functions[self.launch.kernel];
         self.at = Position { pc: kernel.entry, base: 0 };
-        self.enter(&Many::new(self.lanes, self.lanes), kernel, 0, 0, 0)
+        self.enter(&Many::new(self.lanes, self.lanes), kernel, 0, 0, 0)?;
+        if self.launch.config.check {
+            let root = self.device.checker.sites.module(self.launch.module);
+            self.trace_entry(kernel, root);
+        }
+        Ok(())
     }
 
     #[inline(always)]
-    pub(super) fn call<A: Active>(&mut self, active: A, call: &Call) -> Outcome<Next> {
+    pub(super) fn call<A: Active, const CHECK: bool>(
+        &mut self,
+        active: A,
+        call: &Call,
+    ) -> Outcome<Next> {
         let function = match &call.callee {
             Callee::Direct(index) => &self.launch.program.functions[*index],
             Callee::Indirect(pointer, signature) => {
@@ -32,12 +41,16 @@ impl<'a> Turn<'a> {
                 self.pointed_to(*pointer, signature)?
             }
         };
-        let Position { pc, base } = self.at;
+        let (Position { pc, base }, site) = (self.at, CHECK.then(|| self.site()));
         self.enter(active, function, base + call.caller_registers, pc + 1, CALL_BYTES)?;
         let callee = self.frame();
         let caller = callee.below(call.caller_registers);
         for (&parameter, &argument) in function.parameters.iter().zip(&call.arguments) {
             active.fill(callee, parameter, |lane| caller.read(argument, lane));
+        }
+        if let Some(site) = site {
+            self.trace_entry(function, site);
+            self.trace_arguments(call, function);
         }
         Ok(Next::Moved)
     }
@@ -95,7 +108,11 @@ impl<'a> Turn<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn leave<A: Active>(&mut self, active: A, results: &[Source]) -> Next {
+    pub(super) fn leave<A: Active, const CHECK: bool>(
+        &mut self,
+        active: A,
+        results: &[Source],
+    ) -> Next {
         let (callee, link) = (self.frame(), Source::from(Register::LINK));
         let pc = callee.read(link, active.lanes().first()) as Pc;
         let Op::Call(call) = &self.launch.program.code[pc as usize - 1].op else {
@@ -105,6 +122,9 @@ impl<'a> Turn<'a> {
         let caller = callee.below(call.caller_registers);
         for (&register, &result) in call.results.iter().zip(results) {
             active.fill(caller, register, |lane| callee.read(result, lane));
+        }
+        if CHECK {
+            self.trace_results(call, results);
         }
         self.at = Position { pc, base: self.at.base - call.caller_registers };
         Next::Moved
@@ -117,6 +137,9 @@ impl<'a> Turn<'a> {
             self.make_room(lane, top)?;
             self.warp.stacks.set_top(lane, top);
             self.warp.write(self.at.base, result, lane, start);
+            if let Some(check) = &mut self.warp.check {
+                check.shadow.push(lane, start, top);
+            }
         }
         Ok(())
     }

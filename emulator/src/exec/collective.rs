@@ -15,12 +15,15 @@ pub struct Party<'a> {
 /// Carries out the operation that all `parties` have come to.
 pub fn exchange(warp: &mut Warp, parties: &[Party]) {
     let exchange = parties[0].collective.exchange;
-    if exchange == Exchange::Nothing {
-        return;
+    let members = parties.iter().fold(Lanes::NONE, |members, party| members | party.lanes);
+    match (exchange, &mut warp.check) {
+        (Exchange::Nothing, Some(check)) => return check.order.meet(members, None),
+        (Exchange::Nothing, None) => return,
+        (_, Some(_)) => warp.trace_exchange(parties),
+        (_, None) => {}
     }
-    let (mut members, mut values) = (Lanes::NONE, [GARBAGE_WORD; WARP_SIZE]);
+    let mut values = [GARBAGE_WORD; WARP_SIZE];
     for &Party { lanes, base, collective } in parties {
-        members |= lanes;
         lanes
             .into_iter()
             .for_each(|lane| values[lane] = warp.read(base, collective.sources[0], lane));

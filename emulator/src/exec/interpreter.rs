@@ -3,6 +3,7 @@
 use super::frame::{Active, Frame, Many, One};
 use super::{Launch, Outcome, Party, Stop, Turn, exchange, fail};
 use crate::memory::GARBAGE_WORD;
+use crate::profile::FunctionProfile;
 use crate::program::{
     Collective, Lanes, Op, Pc, Rejoin, Source, Special, WARP_SIZE, has_vector_unit,
 };
@@ -31,27 +32,41 @@ impl Turn<'_> {
         let fuel = self.fuel;
         // While the group runs, the clock holds the time at which its fuel would run out.
         self.device.clock += fuel as u64;
-        let stop = if self.lanes.len() == 1 {
-            self.run_one()
-        } else if has_vector_unit() {
-            // SAFETY: the CPU has the features.
-            unsafe { self.run_vectorised() }
+        let stop = if self.launch.config.check {
+            self.dispatch::<true>()
         } else {
-            self.interpret(&Many::new(self.lanes, self.warp.live))
+            self.dispatch::<false>()
         };
         self.device.clock -= self.fuel as u64;
         self.device.stats.instructions += (fuel - self.fuel) as u64;
         stop
     }
 
+    fn dispatch<const CHECK: bool>(&mut self) -> Outcome<Stop> {
+        if self.lanes.len() == 1 {
+            self.run_one::<CHECK>()
+        } else if has_vector_unit() {
+            // SAFETY: the CPU has the features.
+            unsafe { self.run_vectorised::<CHECK>() }
+        } else {
+            self.interpret::<_, CHECK>(&Many::new(self.lanes, self.warp.live))
+        }
+    }
+
     #[inline(never)]
-    fn run_one(&mut self) -> Outcome<Stop> {
-        self.interpret(One(self.lanes.first()))
+    fn run_one<const CHECK: bool>(&mut self) -> Outcome<Stop> {
+        self.interpret::<_, CHECK>(One(self.lanes.first()))
     }
 
     #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]
-    unsafe fn run_vectorised(&mut self) -> Outcome<Stop> {
-        self.interpret(&Many::new(self.lanes, self.warp.live))
+    unsafe fn run_vectorised<const CHECK: bool>(&mut self) -> Outcome<Stop> {
+        self.interpret::<_, CHECK>(&Many::new(self.lanes, self.warp.live))
+    }
+
+    /// The profile of the function that holds `pc`, if one is kept.
+    pub(super) fn counts(&mut self, pc: Pc) -> Option<&mut FunctionProfile> {
+        let Launch { programs, module, config, .. } = *self.launch;
+        config.profile.then(|| self.device.counters.at(programs, module, pc))
     }
 
     #[inline(always)]
@@ -62,14 +77,23 @@ impl Turn<'_> {
     }
 
     #[inline(always)]
-    fn interpret<A: Active>(&mut self, active: A) -> Outcome<Stop> {
+    fn interpret<A: Active, const CHECK: bool>(&mut self, active: A) -> Outcome<Stop> {
         loop {
-            let Some(op) = self.run_plain(active) else {
+            let fuel = self.fuel;
+            let op = self.run_plain::<A, CHECK>(active);
+            let issued = (fuel - self.fuel) as u64;
+            if let Some(counts) = self.counts(self.at.pc) {
+                counts.instructions += issued;
+            }
+            let Some(op) = op? else {
                 return Ok(if self.at == self.join { Stop::Joined } else { Stop::OutOfFuel });
             };
+            if CHECK {
+                self.trace_other(op)?;
+            }
             let next = match op {
-                Op::Call(call) => self.call(active, call)?,
-                Op::Return(results) => self.leave(active, results),
+                Op::Call(call) => self.call::<A, CHECK>(active, call)?,
+                Op::Return(results) => self.leave::<A, CHECK>(active, results),
                 _ => self.step(op)?,
             };
             match next {
@@ -89,7 +113,7 @@ impl<'a> Turn<'a> {
     /// Runs the common instructions. Returns the first other one, which is already counted, or
     /// `None` at the join or the end of the fuel.
     #[inline(always)]
-    fn run_plain<A: Active>(&mut self, active: A) -> Option<&'a Op> {
+    fn run_plain<A: Active, const CHECK: bool>(&mut self, active: A) -> Outcome<Option<&'a Op>> {
         let (code, frame) = (&self.launch.program.code[..], self.frame());
         let join = if self.join.base == self.at.base { self.join.pc } else { Pc::MAX };
         let (mut pc, mut fuel) = (self.at.pc, self.fuel);
@@ -102,6 +126,10 @@ impl<'a> Turn<'a> {
             }
             fuel -= i64::from(instruction.counted);
             let op = &instruction.op;
+            if CHECK {
+                (self.at.pc, self.fuel) = (pc, fuel);
+                self.trace_plain(op)?;
+            }
             match op {
                 Op::Compute { result, sources, operation } => {
                     active.compute(frame, *result, operation, sources);
@@ -109,8 +137,10 @@ impl<'a> Turn<'a> {
                 Op::Copy(result, source) => {
                     active.fill(frame, *result, |lane| frame.read(*source, lane));
                 }
-                Op::Load(access, result) if self.load_quickly(active, frame, access, *result) => {}
-                Op::Store(access, value) if self.store_quickly(active, frame, access, *value) => {}
+                Op::Load(access, result)
+                    if self.load_quickly::<A, CHECK>(active, frame, access, *result)? => {}
+                Op::Store(access, value)
+                    if self.store_quickly::<A, CHECK>(active, frame, access, *value)? => {}
                 Op::Jump(target) => {
                     pc = *target;
                     continue;
@@ -130,7 +160,7 @@ impl<'a> Turn<'a> {
             pc += 1;
         };
         (self.at.pc, self.fuel) = (pc, fuel);
-        other
+        Ok(other)
     }
 
     #[inline]
@@ -183,7 +213,11 @@ impl<'a> Turn<'a> {
                 }
             }
             Op::StackRestore(top) => self.restore_stack(*top)?,
-            Op::Fence(..) | Op::Hook(..) => {}
+            Op::Fence(order, scope) if self.launch.config.check => {
+                self.inspect_fence(*order, *scope)
+            }
+            Op::Fence(..) => {}
+            &Op::Hook(hook, result, sources) => self.hook(hook, result, sources)?,
             Op::Compute { .. } | Op::Copy(..) | Op::Jump(_) | Op::Call(_) | Op::Return(_) => {
                 unreachable!("`interpret` runs these")
             }

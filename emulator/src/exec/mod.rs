@@ -4,14 +4,19 @@ mod access;
 mod call;
 mod collective;
 mod frame;
+mod hook;
+mod inspect;
 mod interpreter;
+mod taint;
 mod warp;
 
 pub use collective::{Party, exchange};
 pub use warp::{Position, Warp};
 
+use crate::check::{BlockCheck, Checker, Finding, LaunchCheck};
 use crate::launch::{Config, Shape, Stats};
 use crate::memory::{Memory, SharedLayout};
+use crate::profile::Counters;
 use crate::program::{Lanes, Pc, Program, Rejoin};
 use crate::report::FaultKind;
 
@@ -20,6 +25,8 @@ use crate::report::FaultKind;
 pub struct Device {
     pub memory: Memory,
     pub stats: Stats,
+    pub counters: Counters,
+    pub checker: Checker,
     /// The time, in nanoseconds. An instruction takes one.
     pub clock: u64,
     /// Whether a kernel has used host memory since the host was last polled.
@@ -30,7 +37,12 @@ pub struct Device {
 
 /// What stays the same throughout a launch.
 pub struct Launch<'a> {
+    /// Every module of the machine.
+    pub programs: &'a [Program],
+    pub module: usize,
     pub program: &'a Program,
+    /// Whether it has more than one thread.
+    pub is_parallel: bool,
     pub kernel: usize,
     pub shape: Shape,
     pub shared: SharedLayout,
@@ -42,12 +54,14 @@ pub struct Block {
     pub coordinates: [u32; 3],
     pub processor: u32,
     pub shared: Vec<u8>,
+    pub check: BlockCheck,
 }
 
 /// A group of lanes, while it runs.
 pub struct Turn<'a> {
     pub launch: &'a Launch<'a>,
     pub device: &'a mut Device,
+    pub check: &'a mut LaunchCheck,
     pub block: &'a mut Block,
     pub warp: &'a mut Warp,
     pub lanes: Lanes,
@@ -81,7 +95,7 @@ pub enum Stop {
 
 /// A fault, and the lane that caused it.
 pub struct Failure {
-    pub kind: FaultKind,
+    pub finding: Finding,
     pub lane: usize,
 }
 
@@ -89,5 +103,10 @@ pub type Outcome<T = ()> = Result<T, Box<Failure>>;
 
 #[cold]
 pub fn fail<T>(kind: FaultKind, lane: usize) -> Outcome<T> {
-    Err(Box::new(Failure { kind, lane }))
+    found(Finding::new(kind), lane)
+}
+
+#[cold]
+fn found<T>(finding: Finding, lane: usize) -> Outcome<T> {
+    Err(Box::new(Failure { finding, lane }))
 }

@@ -3,6 +3,7 @@
 //! Registers are rows with a column for each lane. A call's rows follow those of its caller, so
 //! lanes in different functions use the same rows and never the same cell.
 
+use crate::check::WarpCheck;
 use crate::memory::{GARBAGE_WORD, Stacks};
 use crate::program::{Lanes, Op, Pc, Program, Register, Source, Values, WARP_SIZE};
 
@@ -50,10 +51,12 @@ pub struct Warp {
     pub polled: Values,
     /// The lanes whose last access of host memory was that read.
     pub polling_host: Lanes,
+    /// Present in a checked launch.
+    pub check: Option<Box<WarpCheck>>,
 }
 
 impl Warp {
-    pub fn new(index: u32, lanes: usize) -> Warp {
+    pub fn new(index: u32, lanes: usize, check: Option<Box<WarpCheck>>) -> Warp {
         Warp {
             index,
             live: Lanes::below(lanes),
@@ -63,6 +66,7 @@ impl Warp {
             polls: Default::default(),
             polled: [0; WARP_SIZE],
             polling_host: Lanes::NONE,
+            check,
         }
     }
 
@@ -83,10 +87,25 @@ impl Warp {
         }
     }
 
-    /// The call instructions that have led `lane` to the call at `base`, the latest first.
-    pub fn callers(&self, program: &Program, base: u32, lane: usize) -> impl Iterator<Item = Pc> {
-        let caller = move |base| self.return_position(program, base, lane);
-        std::iter::successors(caller(base), move |at| caller(at.base)).map(|at| at.pc - 1)
+    /// The position `at` of `lane`, and then those of the calls that have led there.
+    pub fn frames(
+        &self,
+        program: &Program,
+        at: Position,
+        lane: usize,
+    ) -> impl Iterator<Item = Position> {
+        std::iter::successors(Some(at), move |at| {
+            let next = self.return_position(program, at.base, lane)?;
+            Some(Position { pc: next.pc - 1, ..next })
+        })
+    }
+
+    /// Every word in the registers and stack of a `lane` that is `at` some position.
+    pub fn words(&self, program: &Program, at: Position, lane: usize) -> impl Iterator<Item = u64> {
+        let rows = at.base + program.functions[program.function_of(at.pc)].register_count;
+        let stack =
+            self.stacks.used(lane).as_chunks().0.iter().map(|&word| u64::from_le_bytes(word));
+        self.rows[..rows as usize].iter().map(move |row| row.0[lane]).chain(stack)
     }
 
     pub fn host_bytes(&self) -> u64 {

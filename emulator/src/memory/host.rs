@@ -43,6 +43,19 @@ impl HostMemory {
         if held { Ok(()) } else { Err(MemoryError::OutOfBounds { address, size }) }
     }
 
+    /// Numbers the mapped bytes from zero, keeping their alignment, for the checker's tables.
+    pub fn offset(&self, address: u64) -> u64 {
+        let page = |address: u64| address / NEARBY_BYTES * NEARBY_BYTES;
+        let mut offset = 0;
+        for mapping in &self.mappings {
+            if mapping.contains(&address) {
+                return offset + address - page(mapping.start);
+            }
+            offset += page(mapping.end) - page(mapping.start) + NEARBY_BYTES;
+        }
+        offset
+    }
+
     pub fn read(&self, address: u64, into: &mut [u8]) -> Result<(), MemoryError> {
         self.check(address, into.len())?;
         let width = piece_width(address, into.len());

@@ -36,7 +36,7 @@ impl View {
 }
 
 /// Says where `offset` lies relative to an object of `size` bytes.
-fn whereabouts(offset: i64, size: u64, object: &str) -> String {
+pub fn whereabouts(offset: i64, size: u64, object: &str) -> String {
     if offset < 0 {
         format!("{} bytes before {object}, which has {size} bytes", offset.unsigned_abs())
     } else {

@@ -6,11 +6,15 @@ use super::layout::{SHARED_SPACING, shared_address};
 use super::{View, whereabouts};
 use crate::program::{Program, readable};
 
+const WIDEST_ACCESS: u64 = 64;
+
 pub struct SharedLayout {
     /// For each shared variable of the module; empty if the kernel cannot reach it.
     variables: Vec<Range<u64>>,
     pub static_bytes: u64,
     pub bytes: u64,
+    /// What the emulator needs for them, with every variable aligned for any access.
+    pub storage_bytes: u64,
 }
 
 impl SharedLayout {
@@ -22,19 +26,26 @@ impl SharedLayout {
             }
         }
         // Every `.extern` array is the same memory, which comes first.
-        let mut static_bytes = 0u64;
+        let (mut static_bytes, mut storage_bytes) = (0u64, dynamic_bytes);
         let variables = (program.shared_variables.iter().zip(used))
             .map(|(variable, used)| match variable.size {
                 None => 0..dynamic_bytes,
                 Some(_) if !used => 0..0,
                 Some(size) => {
-                    let start = static_bytes.next_multiple_of(variable.alignment);
-                    static_bytes = start + size;
-                    dynamic_bytes + start..dynamic_bytes + static_bytes
+                    static_bytes = static_bytes.next_multiple_of(variable.alignment) + size;
+                    let start = storage_bytes.next_multiple_of(WIDEST_ACCESS);
+                    storage_bytes = start + size;
+                    start..storage_bytes
                 }
             })
             .collect();
-        SharedLayout { variables, static_bytes, bytes: static_bytes + dynamic_bytes }
+        SharedLayout { variables, static_bytes, bytes: static_bytes + dynamic_bytes, storage_bytes }
+    }
+
+    /// Where a valid shared address lies in a block's memory.
+    #[inline]
+    pub fn offset(&self, address: u64) -> u64 {
+        self.variables[(address / SHARED_SPACING) as usize - 1].start + address % SHARED_SPACING
     }
 
     /// The variable that a shared address belongs to, within a block's `memory`.

@@ -22,8 +22,10 @@ impl Register {
     pub const LINK: Register = Register(2);
     /// Takes results that nobody reads.
     pub const SINK: Register = Register(3);
+    /// In a checked launch, the site of the call.
+    pub const SITE: Register = Register(4);
     /// How many registers have a fixed role.
-    pub const RESERVED: u32 = 4;
+    pub const RESERVED: u32 = 5;
 
     /// This register and its successors, as many as hold `bytes`.
     pub fn words(self, bytes: u64) -> impl Iterator<Item = Register> + Clone {
@@ -111,7 +113,8 @@ pub enum Op {
     },
     StackSave(Register),
     StackRestore(Source),
-    Hook(Hook, [Source; 2]),
+    /// The sources are a pointer and a size.
+    Hook(Hook, Register, [Source; 2]),
 }
 
 /// What an instruction does with a register.
@@ -166,7 +169,7 @@ impl Op {
                 both(one(&mut barrier.number), &mut []);
                 both(one(&mut barrier.predicate), one(&mut barrier.result));
             }
-            Op::Hook(_, sources) => both(sources, &mut []),
+            Op::Hook(_, result, sources) => both(sources, one(result)),
             Op::Jump(_) | Op::Unreachable | Op::Exit | Op::Trap | Op::Fence(..) => {}
         }
     }
@@ -180,6 +183,15 @@ impl Op {
         }
     }
 
+    pub fn scope(&self) -> Option<Scope> {
+        match self {
+            Op::Load(access, _) | Op::Store(access, _) => Some(access.scope),
+            Op::Atomic(atomic) => Some(atomic.access.scope),
+            Op::Fence(_, scope) => Some(*scope),
+            _ => None,
+        }
+    }
+
     /// Whether the next instruction can follow it.
     pub fn falls_through(&self) -> bool {
         use Op::{Exit, Jump, Return, Switch, Trap, Unreachable};
@@ -190,8 +202,18 @@ impl Op {
 /// What an allocator tells the emulator.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Hook {
-    /// The block at an address, of a size, now belongs to the program.
-    Allocated,
+    /// A block now belongs to the program. Yields the pointer to hand out.
+    Allocate,
+    /// The same, for a block whose bytes are defined.
+    AllocateZeroed,
+    /// A block has a new size.
+    Resize,
+    /// The program gives a block back. Yields the pointer that the allocator knows.
+    Free,
+    /// Yields the pointer that the allocator knows.
+    Plain,
+    /// Yields the size that the program may use.
+    Size,
 }
 
 /// Where lanes that part at a branch come together again.
@@ -223,6 +245,12 @@ impl Access {
         let (order, scope) = (Order::Weak, Scope::System);
         let (continues, signed) = (false, false);
         Access { address, space, bytes, checked_bytes: bytes, continues, signed, order, scope }
+    }
+
+    /// The bits of the address that count.
+    #[inline(always)]
+    pub fn address_bits(&self) -> u64 {
+        if matches!(self.space, Space::Local | Space::Shared) { u32::MAX.into() } else { u64::MAX }
     }
 
     /// The accesses of a vector of `count` elements that starts with this one.

@@ -28,6 +28,7 @@ pub struct Program {
     pub variables: HashMap<String, Range<u64>>,
     pub shared_variables: Vec<SharedVariable>,
     pub files: HashMap<u32, String>,
+    pub uses_block_scope: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -56,6 +57,7 @@ pub struct Function {
     pub parameters: Vec<Register>,
     /// The registers that it might read before it has written them.
     pub undefined: Vec<Register>,
+    pub idlers: Vec<Idlers>,
     pub frame_bytes: u64,
     pub frame_alignment: u64,
     /// Where each parameter of a kernel lies in the parameter space.
@@ -66,6 +68,12 @@ pub struct Function {
     pub address_taken: bool,
     /// The shared variables that it names.
     pub shared_variables: Vec<usize>,
+}
+
+/// The registers that a loop changes but that decide nothing within it, in rising order.
+pub struct Idlers {
+    pub pcs: Range<Pc>,
+    pub registers: Vec<Register>,
 }
 
 /// The sizes in bytes of what a function takes and returns.

@@ -1,18 +1,36 @@
 //! What a kernel did wrong, where, and in which threads.
 
-use crate::launch::Schedule;
+use crate::launch::{Config, Schedule};
 
 /// The end of a kernel that went wrong. It displays as a report of several lines.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fault {
     /// What happened.
     pub kind: FaultKind,
-    /// The thread at fault or, after a deadlock, every stuck group of the block.
+    /// The thread at fault or, after a deadlock or an endless spin, every stuck group.
     pub threads: Vec<Threads>,
+    /// The earlier events that have led to it.
+    pub notes: Vec<Note>,
     /// The schedule of the run.
     pub schedule: Schedule,
     /// The seed that repeats the run.
     pub seed: u64,
+}
+
+impl Fault {
+    pub(crate) fn new(kind: FaultKind, threads: Vec<Threads>, config: Config) -> Box<Fault> {
+        let Config { schedule, seed, .. } = config;
+        Box::new(Fault { kind, threads, notes: Vec::new(), schedule, seed })
+    }
+}
+
+/// An earlier event that has a part in a fault.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Note {
+    /// What happened.
+    pub text: String,
+    /// In which thread, and where.
+    pub thread: Threads,
 }
 
 /// What happened.
@@ -62,6 +80,49 @@ pub enum FaultKind {
     EndlessSpin,
     /// The registers and stacks of the running threads need more than this many bytes.
     ThreadMemoryLimit(u64),
+    /// A value that nobody has written decides something.
+    Uninitialised(Use),
+    /// Two threads access the same bytes, one of them writes, and nothing orders them.
+    DataRace {
+        /// What the later access does.
+        kind: AccessKind,
+        /// Its address.
+        address: u64,
+        /// Its size in bytes.
+        size: u64,
+        /// Where the address lies, relative to the nearest memory.
+        whereabouts: Option<String>,
+        /// Whether both are atomic, but with a scope that leaves out the other thread.
+        too_narrow: bool,
+    },
+    /// The host is given data that no release of system scope covers.
+    UnreleasedToHost,
+    /// What the host has written to this address is read with no acquire of system scope.
+    UnacquiredFromHost(u64),
+    /// A heap block is freed or resized after it has been freed.
+    DoubleFree,
+    /// The allocator's hook is given this pointer, which is not that of a heap block.
+    NotABlock(u64),
+    /// The allocator hands out bytes that belong to a live block.
+    OverlappingBlocks,
+    /// Heap blocks to which no pointer is left.
+    Leak {
+        /// Their size in all.
+        bytes: u64,
+        /// Their number.
+        blocks: u64,
+    },
+}
+
+/// What a value is used for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Use {
+    /// To choose a path.
+    Branch,
+    /// As a pointer to data or to a function.
+    Address,
+    /// In an atomic operation, a barrier, a lane mask or an `alloca`.
+    Operand,
 }
 
 /// A memory access that is not allowed.
@@ -106,6 +167,10 @@ pub enum Problem {
     AtomicOnHost,
     /// It is a read-modify-write on local memory, which PTX does not define.
     AtomicOnLocal,
+    /// The bytes are not all within the heap block that the pointer is from.
+    OutsideBlock,
+    /// The heap block that the pointer is from has been freed.
+    Freed,
 }
 
 /// Threads of one warp that are at the same place.

@@ -5,4 +5,6 @@ mod fault;
 mod render;
 
 pub use error::{Cause, InvalidLaunch, LaunchError, LoadError, MemoryError};
-pub use fault::{AccessKind, BadAccess, Fault, FaultKind, Location, Problem, Threads, Wait};
+pub use fault::{
+    AccessKind, BadAccess, Fault, FaultKind, Location, Note, Problem, Threads, Use, Wait,
+};

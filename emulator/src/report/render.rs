@@ -1,22 +1,42 @@
 //! The one place where a fault becomes text.
 
+use std::collections::HashMap;
 use std::fmt::{self, Display, Formatter};
 
-use super::{AccessKind, BadAccess, Fault, FaultKind, Location, Problem, Threads, Wait};
+use super::{AccessKind, BadAccess, Fault, FaultKind, Location, Problem, Threads, Use, Wait};
 
 /// A longer backtrace loses its middle.
 const FRAMES_AT_EACH_END: usize = 12;
+/// How many stuck groups are shown for each place and kind of wait.
+const GROUPS_AT_EACH_PLACE: usize = 4;
 
 impl std::error::Error for Fault {}
 
 impl Display for Fault {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         writeln!(f, "error: {}", self.kind)?;
+        let (mut seen, mut hidden) = (HashMap::new(), 0);
         for threads in &self.threads {
-            write!(f, "{threads}")?;
+            let path: Vec<u32> = threads.backtrace.iter().map(|place| place.ptx_line).collect();
+            let count =
+                seen.entry((path, threads.wait.as_ref().map(std::mem::discriminant))).or_insert(0);
+            *count += 1;
+            if *count <= GROUPS_AT_EACH_PLACE {
+                write!(f, "{threads}")?;
+            } else {
+                hidden += threads.lanes.count_ones();
+            }
         }
-        if let FaultKind::Access(BadAccess { whereabouts: Some(whereabouts), .. }) = &self.kind {
+        if hidden > 0 {
+            writeln!(f, "  ... and {hidden} more threads at the same places")?;
+        }
+        if let FaultKind::Access(BadAccess { whereabouts: Some(whereabouts), .. })
+        | FaultKind::DataRace { whereabouts: Some(whereabouts), .. } = &self.kind
+        {
             writeln!(f, "note: the address is {whereabouts}")?;
+        }
+        for note in &self.notes {
+            write!(f, "note: {}\n{}", note.text, note.thread)?;
         }
         writeln!(f, "note: schedule {}, seed {}", self.schedule, self.seed)?;
         write!(f, "help: {}", self.kind.help())
@@ -35,6 +55,20 @@ impl FaultKind {
                 "a thread can wait only for one that is running: not for a block that has yet to \
                  start, nor in lockstep for a lane of its own warp"
             }
+            FaultKind::DataRace { too_narrow: true, .. } => {
+                "widen the scope so that it takes in both threads"
+            }
+            FaultKind::DataRace { .. } => {
+                "order them with a barrier, or a release and an acquire whose scope takes in both"
+            }
+            FaultKind::UnreleasedToHost => {
+                "put a release of system scope between the data and the signal, and a barrier \
+                 before it if another lane has written the data"
+            }
+            FaultKind::UnacquiredFromHost(_) => {
+                "put an acquire of system scope between the signal and the data"
+            }
+            FaultKind::Leak { .. } => "free each block, or keep a pointer to it in a variable",
             FaultKind::ThreadMemoryLimit(_) => {
                 "this is a limit of the emulator; recurse less deeply, or launch fewer threads"
             }
@@ -80,6 +114,42 @@ impl Display for FaultKind {
             }
             FaultKind::Deadlock => write!(f, "deadlock: no thread of the block can run again"),
             FaultKind::EndlessSpin => write!(f, "endless spin: no thread can make progress"),
+            FaultKind::Uninitialised(purpose) => {
+                let subject = match purpose {
+                    Use::Branch => "a branch",
+                    Use::Address => "an address",
+                    Use::Operand => "an operand",
+                };
+                write!(f, "{UNDEFINED}: {subject} depends on uninitialised memory")
+            }
+            FaultKind::DataRace { kind, address, size, .. } => {
+                write!(f, "{UNDEFINED}: data race: {size}-byte {kind} at {address:#x}")
+            }
+            FaultKind::UnreleasedToHost => {
+                write!(
+                    f,
+                    "{UNDEFINED}: data race with the host: its data is not released at system scope"
+                )
+            }
+            FaultKind::UnacquiredFromHost(address) => write!(
+                f,
+                "{UNDEFINED}: data race with the host: its write to {address:#x} is not acquired at system scope"
+            ),
+            FaultKind::DoubleFree => {
+                write!(f, "{UNDEFINED}: double free, or other use of a freed block")
+            }
+            FaultKind::NotABlock(pointer) => {
+                write!(f, "{UNDEFINED}: {pointer:#x} is not the start of a heap block")
+            }
+            FaultKind::OverlappingBlocks => {
+                write!(f, "the allocator hands out memory that is in use")
+            }
+            FaultKind::Leak { bytes, blocks: 1 } => {
+                write!(f, "memory leak: {bytes} bytes in 1 block")
+            }
+            FaultKind::Leak { bytes, blocks } => {
+                write!(f, "memory leak: {bytes} bytes in {blocks} blocks")
+            }
             FaultKind::ThreadMemoryLimit(bytes) => {
                 write!(f, "registers and stacks need more than {} MiB of host memory", bytes >> 20)
             }
@@ -87,14 +157,19 @@ impl Display for FaultKind {
     }
 }
 
-impl Display for BadAccess {
+impl Display for AccessKind {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let BadAccess { size, address, .. } = self;
-        let kind = match self.kind {
+        f.write_str(match self {
             AccessKind::Load => "load",
             AccessKind::Store => "store",
             AccessKind::Atomic => "atomic read-modify-write",
-        };
+        })
+    }
+}
+
+impl Display for BadAccess {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let BadAccess { kind, size, address, .. } = self;
         let problem = match self.problem {
             Problem::Null => "through a null pointer",
             Problem::Misaligned => "is misaligned",
@@ -102,6 +177,8 @@ impl Display for BadAccess {
             Problem::ReadOnly => "to constant memory",
             Problem::AtomicOnHost => "on host memory",
             Problem::AtomicOnLocal => "on local memory",
+            Problem::OutsideBlock => "overflows its heap block",
+            Problem::Freed => "of freed memory",
         };
         write!(f, "{size}-byte {kind} {problem}, at {address:#x}")
     }

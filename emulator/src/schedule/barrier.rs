@@ -2,6 +2,7 @@
 
 use super::groups::{Group, State};
 use super::turn::Resident;
+use crate::check::BlockCheck;
 use crate::exec::{Outcome, fail};
 use crate::program::{Barrier, BarrierKind, Lanes, Op, Program, WARP_SIZE};
 use crate::report::FaultKind;
@@ -27,11 +28,16 @@ pub fn barrier_at<'a>(program: &'a Program, group: &Group) -> &'a Barrier {
 }
 
 impl Barriers {
-    /// Counts a warp, if all its lanes have come to one barrier, and returns that one's number.
-    pub fn arrive(&mut self, resident: &mut Resident, program: &Program) -> Outcome<Option<u32>> {
+    /// Counts a warp, if all its lanes have come to one barrier, and tells whether they have.
+    pub fn arrive(
+        &mut self,
+        resident: &mut Resident,
+        program: &Program,
+        check: &mut BlockCheck,
+    ) -> Outcome<bool> {
         let Resident { warp, groups, .. } = resident;
         if groups.is_empty() || groups.iter().any(|group| group.state != State::Barrier) {
-            return Ok(None);
+            return Ok(false);
         }
         let (first, barrier) = (&groups[0], barrier_at(program, &groups[0]));
         let operand = |source| warp.read(first.at.base, source, first.lanes.first()) as u32;
@@ -49,7 +55,7 @@ impl Barriers {
             ayes |= group.lanes.such_that(|lane| read(barrier.predicate, lane) & 1 != 0);
         }
         if agreeing != warp.live {
-            return Ok(None);
+            return Ok(false);
         }
         *tally = Tally {
             warps: tally.warps + 1,
@@ -57,21 +63,30 @@ impl Barriers {
             ayes: tally.ayes + ayes.len(),
             needed: threads.map(|threads| threads / WARP_SIZE as u32),
         };
+        if let Some(ours) = &mut warp.check {
+            ours.order.arrive(warp.live, &mut check.barriers[number as usize]);
+        }
         for group in groups {
             match barrier_at(program, group).kind {
                 BarrierKind::Arrive => group.resume(),
                 _ => group.state = State::Arrived(number),
             }
         }
-        Ok(Some(number))
+        Ok(true)
     }
 
-    /// Opens a barrier that is complete, if there is one, and returns its number.
-    pub fn open(&mut self, residents: &mut [Resident], program: &Program) -> Option<u32> {
+    /// Opens a barrier that is complete, and tells whether there was one.
+    pub fn open(
+        &mut self,
+        residents: &mut [Resident],
+        program: &Program,
+        check: &mut BlockCheck,
+    ) -> bool {
         let live = residents.iter().filter(|resident| !resident.groups.is_empty()).count() as u32;
         let is_complete =
             |tally: &Tally| tally.warps > 0 && tally.warps >= tally.needed.unwrap_or(live);
-        let number = self.0.iter().position(is_complete)? as u32;
+        let Some(number) = self.0.iter().position(is_complete) else { return false };
+        let (news, number) = (std::mem::take(&mut check.barriers[number]), number as u32);
         let Tally { threads, ayes, .. } = std::mem::take(&mut self.0[number as usize]);
         for Resident { warp, groups, .. } in residents {
             for group in groups.iter_mut().filter(|group| group.state == State::Arrived(number)) {
@@ -84,9 +99,12 @@ impl Barriers {
                 for lane in group.lanes {
                     warp.write(group.at.base, barrier.result, lane, result);
                 }
+                if let Some(check) = &mut warp.check {
+                    check.order.meet(group.lanes, Some(&news));
+                }
                 group.resume();
             }
         }
-        Some(number)
+        true
     }
 }

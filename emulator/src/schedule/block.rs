@@ -4,6 +4,8 @@ use super::PROCESSORS;
 use super::barrier::{Barriers, barrier_at};
 use super::groups::{Group, State};
 use super::turn::{Context, Resident};
+use super::watchdog::Watch;
+use crate::check::{WarpCheck, WarpOrder};
 use crate::exec::{Block, Device, Failure, Launch, Outcome, Warp};
 use crate::memory::GARBAGE;
 use crate::program::{Lanes, WARP_SIZE};
@@ -15,24 +17,31 @@ pub struct ResidentBlock {
     barriers: Barriers,
 }
 
-pub fn fault(kind: FaultKind, threads: Vec<Threads>, launch: &Launch) -> Box<Fault> {
-    Box::new(Fault { kind, threads, schedule: launch.config.schedule, seed: launch.config.seed })
-}
-
 impl ResidentBlock {
     pub fn start(index: u64, context: &mut Context) -> Result<ResidentBlock, Box<Fault>> {
         let launch = context.launch;
         let block = Block {
             coordinates: launch.shape.block_coordinates(index),
             processor: (index % PROCESSORS as u64) as u32,
-            shared: vec![GARBAGE; launch.shared.bytes as usize],
+            shared: vec![GARBAGE; launch.shared.storage_bytes as usize],
+            check: Default::default(),
         };
         let threads = launch.shape.threads_per_block() as usize;
         let mut this = ResidentBlock { block, warps: Vec::new(), barriers: Barriers::default() };
-        for (index, first) in (0..threads).step_by(WARP_SIZE).enumerate() {
-            this.warps.push(Resident::new(Warp::new(index as u32, WARP_SIZE.min(threads - first))));
-            (this.warps[index].with_turn(0, &mut this.block, context, &mut 0, |turn| turn.start()))
-                .map_err(|failure| this.report(index, *failure, launch))?;
+        let warps = launch.shape.warps_per_block();
+        for (warp, first) in (0..threads).step_by(WARP_SIZE).enumerate() {
+            let check = launch.config.check.then(|| {
+                let number = (index as u32).wrapping_mul(warps).wrapping_add(warp as u32);
+                let order = WarpOrder::new(number, warps, launch.program.uses_block_scope);
+                Box::new(WarpCheck { shadow: Default::default(), order })
+            });
+            this.warps.push(Resident::new(Warp::new(
+                warp as u32,
+                WARP_SIZE.min(threads - first),
+                check,
+            )));
+            (this.warps[warp].with_turn(0, &mut this.block, context, &mut 0, |turn| turn.start()))
+                .map_err(|failure| this.report(warp, *failure, context))?;
         }
         Ok(this)
     }
@@ -57,12 +66,16 @@ impl ResidentBlock {
             return Ok(false);
         }
         let (launch, progress) = (context.launch, self.warps[index].warp.progress);
-        self.advance(index, context).map_err(|failure| self.report(index, *failure, launch))?;
+        self.advance(index, context).map_err(|failure| self.report(index, *failure, context))?;
         if !self.warps[index].can_run()
             && !self.warps.iter().any(Resident::can_run)
             && self.warps.iter().any(|resident| !resident.groups.is_empty())
         {
-            return Err(fault(FaultKind::Deadlock, self.stuck_threads(launch).collect(), launch));
+            return Err(Fault::new(
+                FaultKind::Deadlock,
+                self.stuck_threads(launch).collect(),
+                launch.config,
+            ));
         }
         Ok(self.warps[index].warp.progress != progress)
     }
@@ -70,40 +83,68 @@ impl ResidentBlock {
     fn advance(&mut self, index: usize, context: &mut Context) -> Outcome {
         let (program, resident) = (context.launch.program, &mut self.warps[index]);
         resident.take_turn(&mut self.block, context)?;
-        if self.barriers.arrive(resident, program)?.is_some() || resident.groups.is_empty() {
-            while self.barriers.open(&mut self.warps, program).is_some() {}
+        let arrived = self.barriers.arrive(resident, program, &mut self.block.check)?;
+        if arrived || resident.groups.is_empty() {
+            while self.barriers.open(&mut self.warps, program, &mut self.block.check) {}
         }
         Ok(())
     }
 
-    /// Starts to watch every warp afresh, or stops.
-    pub fn watch(&mut self, watches: bool) {
-        self.warps.iter_mut().for_each(|resident| resident.watch = watches.then(Box::default));
+    /// Starts to watch every warp afresh, after some `quiet` instructions, or else stops.
+    pub fn watch(&mut self, quiet: Option<u64>) {
+        self.warps
+            .iter_mut()
+            .for_each(|resident| resident.watch = quiet.map(Watch::new).map(Box::new));
     }
 
-    pub fn is_hopeless(&self, launch: &Launch, is_late: bool) -> bool {
-        self.warps.iter().all(|Resident { watch, groups, .. }| {
+    pub fn is_hopeless(&self, launch: &Launch, quiet: u64) -> bool {
+        self.warps.iter().all(|Resident { watch, warp, groups, .. }| {
             watch
                 .as_ref()
-                .is_some_and(|watch| watch.is_hopeless(groups, launch.config.schedule, is_late))
+                .is_some_and(|watch| watch.is_hopeless(warp, groups, launch.config.schedule, quiet))
         })
     }
 
-    fn report(&self, index: usize, Failure { kind, lane }: Failure, launch: &Launch) -> Box<Fault> {
-        let Resident { warp, groups, .. } = &self.warps[index];
+    /// Tells the checker what the threads point to, when the host stops them.
+    pub fn keep_pointers(&self, context: &mut Context) {
+        for Resident { warp, groups, .. } in
+            self.warps.iter().filter(|_| context.launch.config.check)
+        {
+            for (at, lane) in
+                groups.iter().flat_map(|group| group.lanes.into_iter().map(|lane| (group.at, lane)))
+            {
+                context.device.checker.heap.hold(warp.words(context.launch.program, at, lane));
+            }
+        }
+    }
+
+    fn report(
+        &self,
+        index: usize,
+        Failure { finding, lane }: Failure,
+        context: &Context,
+    ) -> Box<Fault> {
+        let (Resident { warp, groups, .. }, launch) = (&self.warps[index], context.launch);
         let group = groups.iter().filter(|group| group.lanes.contains(lane));
         let threads = group.map(|group| self.threads(warp, group, Lanes::only(lane), launch));
-        fault(kind, threads.collect(), launch)
+        finding.into_fault(
+            threads.collect(),
+            &context.device.checker.sites,
+            launch.programs,
+            launch.config,
+        )
     }
 
     fn threads(&self, warp: &Warp, group: &Group, lanes: Lanes, launch: &Launch) -> Threads {
         let (program, lane) = (launch.program, lanes.first());
-        let path = std::iter::once(group.at.pc).chain(warp.callers(program, group.at.base, lane));
         Threads {
             block: self.block.coordinates,
             thread: launch.shape.thread_coordinates(warp.index * WARP_SIZE as u32 + lane as u32),
             lanes: lanes.0,
-            backtrace: path.map(|pc| program.locate(pc)).collect(),
+            backtrace: warp
+                .frames(program, group.at, lane)
+                .map(|at| program.locate(at.pc))
+                .collect(),
             wait: None,
         }
     }

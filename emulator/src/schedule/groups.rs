@@ -115,7 +115,7 @@ pub fn complete_joins(groups: &mut Vec<Group>) {
 
 /// Merges the ready groups that happen to be at the same instruction, by way of the same calls.
 pub fn merge_neighbours(groups: &mut Vec<Group>, warp: &Warp, program: &Program) {
-    let callers = |group: &Group| warp.callers(program, group.at.base, group.lanes.first());
+    let callers = |group: &Group| warp.frames(program, group.at, group.lanes.first());
     merge(groups, State::Ready, |a, b| a.at == b.at && callers(a).eq(callers(b)));
 }
 

@@ -10,7 +10,6 @@ use fastrand::Rng;
 
 use crate::exec::{Device, Launch};
 use crate::launch::{Ending, Host, HostState, Schedule};
-use crate::program::WARP_SIZE;
 use crate::report::{Fault, FaultKind};
 use block::ResidentBlock;
 use turn::Context;
@@ -28,8 +27,6 @@ const YIELDING_ROUNDS_BEFORE_GROWTH: u64 = 4096;
 const INSTRUCTIONS_BETWEEN_POLLS: u64 = 200_000;
 /// Warps are watched once nothing has changed for this many instructions.
 const FIRST_WATCH: u64 = 1 << 18;
-/// Backoff loops are given up on once nothing has changed for this many instructions.
-const LATE: u64 = 1 << 26;
 
 struct Grid<'a> {
     context: Context<'a>,
@@ -61,7 +58,16 @@ pub fn run(
     let instructions = device.stats.instructions;
     let (stalled, worked, yielded, next_wake) = (false, false, false, u64::MAX);
     let mut grid = Grid {
-        context: Context { launch, device, random, stalled, worked, yielded, next_wake },
+        context: Context {
+            launch,
+            device,
+            check: Default::default(),
+            random,
+            stalled,
+            worked,
+            yielded,
+            next_wake,
+        },
         host,
         blocks: Vec::new(),
         next_block: 0,
@@ -78,6 +84,7 @@ pub fn run(
         if grid.blocks.is_empty() {
             return Ok(Ending::Finished);
         } else if grid.round()? == HostState::Stop {
+            grid.blocks.iter().for_each(|block| block.keep_pointers(&mut grid.context));
             return Ok(Ending::Stopped);
         }
         grid.take_stock()?;
@@ -87,7 +94,7 @@ pub fn run(
 impl Grid<'_> {
     fn start_blocks(&mut self) -> Result<(), Box<Fault>> {
         let shape = self.context.launch.shape;
-        let warps = (shape.threads_per_block() as usize).div_ceil(WARP_SIZE);
+        let warps = shape.warps_per_block() as usize;
         while self.next_block < shape.block_count()
             && (self.blocks.len() + 1) * warps <= self.resident_warps
         {
@@ -164,7 +171,7 @@ impl Grid<'_> {
         let (launch, instructions) = (self.context.launch, self.context.device.stats.instructions);
         if !self.context.stalled {
             if self.next_watch > FIRST_WATCH {
-                self.blocks.iter_mut().for_each(|block| block.watch(false));
+                self.blocks.iter_mut().for_each(|block| block.watch(None));
             }
             (self.last_change, self.next_watch) = (instructions, FIRST_WATCH);
         }
@@ -172,13 +179,13 @@ impl Grid<'_> {
         if quiet < self.next_watch {
             return Ok(());
         }
-        let is_hopeless = |block: &ResidentBlock| block.is_hopeless(launch, quiet >= LATE);
+        let is_hopeless = |block: &ResidentBlock| block.is_hopeless(launch, quiet);
         if self.blocks.iter().all(is_hopeless) && !self.grow() {
             let threads = self.blocks.iter().flat_map(|block| block.stuck_threads(launch));
-            return Err(block::fault(FaultKind::EndlessSpin, threads.collect(), launch));
+            return Err(Fault::new(FaultKind::EndlessSpin, threads.collect(), launch.config));
         }
         self.next_watch = 2 * quiet;
-        self.blocks.iter_mut().for_each(|block| block.watch(true));
+        self.blocks.iter_mut().for_each(|block| block.watch(Some(quiet)));
         Ok(())
     }
 }

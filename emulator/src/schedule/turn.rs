@@ -4,6 +4,7 @@ use fastrand::Rng;
 
 use super::groups::{self, Group, State};
 use super::watchdog::Watch;
+use crate::check::LaunchCheck;
 use crate::exec::{Block, Device, Launch, Outcome, Party, Stop, Turn, Warp, exchange};
 use crate::launch::Schedule;
 use crate::program::{Collective, Lanes, Op, Program};
@@ -29,6 +30,7 @@ pub struct Resident {
 pub struct Context<'a> {
     pub launch: &'a Launch<'a>,
     pub device: &'a mut Device,
+    pub check: LaunchCheck,
     pub random: &'a mut Rng,
     /// Whether the last round changed nothing.
     pub stalled: bool,
@@ -66,6 +68,7 @@ impl Resident {
         let mut turn = Turn {
             launch: context.launch,
             device: context.device,
+            check: &mut context.check,
             block,
             warp: &mut self.warp,
             lanes: group.lanes,
@@ -100,7 +103,7 @@ impl Resident {
             let stop = self.with_turn(index, block, context, &mut fuel, |turn| turn.run())?;
             let group = &mut self.groups[index];
             if let Some(watch) = &mut self.watch {
-                watch.observe(&self.warp, group, stop, fuel != before);
+                watch.observe(&self.warp, program, group, stop, (before - fuel) as u64);
             }
             match stop {
                 Stop::OutOfFuel => {

@@ -1,12 +1,11 @@
 //! The tokens of PTX.
 
-use logos::{FilterResult, Lexer, Logos};
+use logos::{FilterResult, Lexer, Logos, Skip};
 
 use super::Literal;
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(skip r"[ \t\r\n\f]+")]
-#[logos(skip(r"//[^\n]*", allow_greedy = true))]
 pub enum Token {
     /// A name, or an opcode with its modifiers.
     #[regex(r"[a-zA-Z_$%][a-zA-Z0-9_$]*(\.[a-zA-Z0-9_]+(::[a-zA-Z0-9_]+)*)*")]
@@ -20,9 +19,21 @@ pub enum Token {
     String,
     #[regex(r"[-+*/&|^~!?:;,=<>@(){}\[\]]")]
     Punctuation,
-    /// Follows the last token. Block comments are skipped, so the pattern never yields it.
+    /// Follows the last token. Comments are skipped, so the patterns never yield it.
+    #[token("//", skip_line_comment)]
     #[token("/*", skip_block_comment)]
     End,
+}
+
+/// A comment that starts with these words is read as an instruction.
+const HOOK: &str = " emulator.heap.";
+
+fn skip_line_comment(lexer: &mut Lexer<'_, Token>) -> Skip {
+    let rest = lexer.remainder();
+    if !rest.starts_with(HOOK) {
+        lexer.bump(rest.find('\n').unwrap_or(rest.len()));
+    }
+    Skip
 }
 
 fn skip_block_comment(lexer: &mut Lexer<'_, Token>) -> FilterResult<(), ()> {

@@ -1,4 +1,5 @@
-//! Seeded random C programs give the same results on the emulator as on this machine.
+//! Seeded random C programs give the same results on the emulator as on this machine, and
+//! the checker finds nothing in them.
 //!
 //! `PROGRAMS=500 cargo test -p ptx-emulator --test generated` tries more of them.
 
@@ -7,7 +8,7 @@ mod common;
 mod writer;
 
 use common::{SCHEDULES, compile, config, launch, run_natively};
-use ptx_emulator::Shape;
+use ptx_emulator::{Config, Shape};
 
 const THREADS: u32 = 40;
 const EXACT: [&str; 3] = ["-fwrapv", "-ffp-contract=off", "-fno-math-errno"];
@@ -32,8 +33,15 @@ fn compare(seed: u64) {
     for build in [seed, seed + 3].map(|index| BUILDS[index as usize % BUILDS.len()]) {
         let ptx = compile(&source, &[&EXACT, build].concat());
         for schedule in SCHEDULES {
-            let results =
-                launch(&ptx, config(schedule, seed), Shape::linear(1, THREADS), expected.len());
+            let results = launch(
+                &ptx,
+                Config {
+                    check: seed.is_multiple_of(4) == (schedule == SCHEDULES[1]),
+                    ..config(schedule, seed)
+                },
+                Shape::linear(1, THREADS),
+                expected.len(),
+            );
             let results =
                 results.unwrap_or_else(|fault| panic!("program {seed}, {build:?}: {fault}"));
             assert_eq!(results, expected, "program {seed}, {build:?}, {schedule}");

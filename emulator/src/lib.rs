@@ -32,6 +32,7 @@ mod profile;
 mod program;
 mod report;
 mod schedule;
+mod solo;
 mod syntax;
 
 pub use launch::{Config, Ending, Host, HostState, NoHost, Resources, Schedule, Shape, Stats};

@@ -6,11 +6,11 @@
 use super::clock::Clock;
 use super::sparse::Sparse;
 use super::{Site, WarpOrder};
-use crate::program::{Access, Order, Scope, WARP_SIZE};
+use crate::program::{Access, Lanes, Order, Scope, WARP_SIZE};
 
 const PAGE_BYTES: u64 = 256;
-/// A history with more cells than this, some 1 GiB, starts afresh.
-const MOST_CELLS: usize = 30 << 20;
+/// A history with more stamps than this, some 2 GiB, starts afresh.
+const MOST_STAMPS: usize = 160 << 20;
 
 /// An access: by whom, when and where. The default is none, which everybody knows of.
 #[derive(Clone, Copy, Default)]
@@ -77,78 +77,130 @@ impl Stamp {
     }
 }
 
-#[derive(Clone, Copy, Default)]
-struct Cell {
-    write: Stamp,
-    /// The latest first, and by different threads.
-    reads: [Stamp; 2],
-}
+/// One stamp for each cell of a page, or none at all.
+type Stamps = Box<[Stamp]>;
 
 #[derive(Default)]
 struct Page {
-    /// Their number is zero or a power of two.
-    cells: Box<[Cell]>,
+    /// The number of its cells: zero or a power of two.
+    cells: u32,
+    /// The thread that has made all its accesses, if there is just one. Then none is compared.
+    owner: Option<u32>,
+    /// The last write, the last read, and the last read before that by another thread.
+    stamps: [Stamps; 3],
 }
+
+const WRITE: usize = 0;
+const READ: usize = 1;
+const OTHER_READ: usize = 2;
 
 #[derive(Default)]
 pub struct History {
     pages: Sparse<Page, PAGE_BYTES>,
-    cells: usize,
+    stamps: usize,
 }
 
-/// The earlier access of a race, and whether it is a write.
-pub type Rival = (Stamp, bool);
+/// The access of a lane, and an earlier one that is not ordered before it.
+pub struct Race {
+    pub lane: usize,
+    pub rival: Stamp,
+    pub rival_writes: bool,
+}
 
-impl History {
-    /// Records an aligned access, unless it races with an earlier one.
+impl Page {
     #[inline(always)]
-    pub fn record(
+    fn get(&self, role: usize, cell: usize) -> Stamp {
+        self.stamps[role].get(cell).copied().unwrap_or_default()
+    }
+
+    #[inline(always)]
+    fn set(&mut self, role: usize, cell: usize, stamp: Stamp, total: &mut usize) {
+        match self.stamps[role].get_mut(cell) {
+            Some(place) => *place = stamp,
+            None => self.start(role, total)[cell] = stamp,
+        }
+    }
+
+    #[cold]
+    fn start(&mut self, role: usize, total: &mut usize) -> &mut Stamps {
+        *total += self.cells as usize;
+        self.stamps[role] = vec![Stamp::default(); self.cells as usize].into();
+        &mut self.stamps[role]
+    }
+
+    /// Makes a cell for every `size` bytes, for an access by `thread`.
+    #[cold]
+    fn refine(&mut self, size: u8, thread: u32, total: &mut usize) {
+        let count = PAGE_BYTES as usize / usize::from(size);
+        if self.cells == 0 {
+            self.owner = Some(thread);
+        }
+        for stamps in self.stamps.iter_mut().filter(|stamps| !stamps.is_empty()) {
+            *total += count - stamps.len();
+            *stamps = (0..count).map(|cell| stamps[cell * stamps.len() / count]).collect();
+        }
+        self.cells = count as u32;
+    }
+
+    /// Compares an access with the earlier ones of its cells, and takes its place among them.
+    #[inline(never)]
+    fn record(
         &mut self,
         offset: u64,
         size: u8,
         stamp: Stamp,
-        writes: bool,
+        role: usize,
         order: &WarpOrder,
-    ) -> Result<(), Rival> {
-        let mut page = self.pages.entry(offset);
-        if page.cells.len() * usize::from(size) < PAGE_BYTES as usize {
-            page = self.refine(offset, size);
+        total: &mut usize,
+    ) -> Result<(), Race> {
+        if self.cells * u32::from(size) < PAGE_BYTES as u32 {
+            self.refine(size, stamp.thread, total);
         }
-        let index = |bytes: u64| bytes as usize * page.cells.len() / PAGE_BYTES as usize;
-        let cells = index(offset % PAGE_BYTES)..index(offset % PAGE_BYTES + u64::from(size));
-        for cell in &mut page.cells[cells] {
-            if stamp.races_with(cell.write, order) {
-                return Err((cell.write, true));
-            }
-            if !writes {
-                if cell.reads[0].thread != stamp.thread {
-                    cell.reads[1] = cell.reads[0];
+        self.owner = self.owner.filter(|&owner| owner == stamp.thread);
+        let index = |bytes: u64| (bytes * u64::from(self.cells) / PAGE_BYTES) as usize;
+        for cell in index(offset)..index(offset + u64::from(size)) {
+            for earlier in WRITE..=if role == WRITE { OTHER_READ } else { WRITE } {
+                let rival = self.get(earlier, cell);
+                if stamp.races_with(rival, order) {
+                    return Err(Race { lane: stamp.lane(), rival, rival_writes: earlier == WRITE });
                 }
-                cell.reads[0] = stamp;
-            } else if let Some(&read) =
-                cell.reads.iter().find(|&&read| stamp.races_with(read, order))
-            {
-                return Err((read, false));
-            } else {
-                cell.write = stamp;
             }
+            let read = self.get(READ, cell);
+            if role == READ && read.thread != stamp.thread && read.time != 0 {
+                self.set(OTHER_READ, cell, read, total);
+            }
+            self.set(role, cell, stamp, total);
         }
         Ok(())
     }
+}
 
-    /// Gives the page at `offset` a cell for every `size` bytes.
-    #[cold]
-    fn refine(&mut self, offset: u64, size: u8) -> &mut Page {
-        let count = PAGE_BYTES as usize / usize::from(size);
-        if self.cells > MOST_CELLS {
+impl History {
+    /// Records the aligned accesses of `lanes`, unless one races with an earlier one. The `stamp`
+    /// is that of any lane of the warp.
+    #[inline(always)]
+    pub fn record<const WRITES: bool>(
+        &mut self,
+        lanes: Lanes,
+        offset_of: impl Fn(usize) -> u64,
+        size: u8,
+        stamp: Stamp,
+        order: &WarpOrder,
+    ) -> Result<(), Race> {
+        if self.stamps > MOST_STAMPS {
             *self = History::default();
         }
-        let page = self.pages.entry(offset);
-        self.cells += count - page.cells.len();
-        let old = |index: usize| {
-            page.cells.get(index * page.cells.len() / count).copied().unwrap_or_default()
-        };
-        page.cells = (0..count).map(old).collect();
-        page
+        let (role, cells) =
+            (if WRITES { WRITE } else { READ }, PAGE_BYTES as usize / usize::from(size));
+        for lane in lanes {
+            let (offset, thread) = (offset_of(lane), stamp.warp() * WARP_SIZE as u32 + lane as u32);
+            let (page, stamp) = (self.pages.entry(offset), Stamp { thread, ..stamp });
+            if page.stamps[role].len() == cells && page.owner == Some(thread) {
+                page.stamps[role][(offset % PAGE_BYTES) as usize >> size.trailing_zeros()] = stamp;
+            } else {
+                page.record(offset % PAGE_BYTES, size, stamp, role, order, &mut self.stamps)?;
+            }
+        }
+        Ok(())
     }
 }

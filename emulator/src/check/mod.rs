@@ -15,7 +15,7 @@ mod undefined;
 
 pub use clock::Clock;
 pub use heap::Heap;
-pub use history::{History, Stamp};
+pub use history::{History, Race, Stamp};
 pub use host::{HostModel, HostRace};
 pub use order::{Releases, WarpOrder};
 pub use site::{Event, Site, Sites};

@@ -79,6 +79,11 @@ fn word_at(bytes: &[u8; PAGE_BYTES as usize + 8], offset: u64) -> u64 {
 }
 
 impl ByteMap {
+    /// Whether nothing has ever been written.
+    pub fn is_blank(&self) -> bool {
+        self.0.0.is_empty()
+    }
+
     /// The bytes of an aligned access of at most eight.
     #[inline(always)]
     pub fn get(&self, offset: u64, size: u8) -> u64 {

@@ -18,6 +18,7 @@ mod warp;
 use crate::memory::Memory;
 use crate::program::Program;
 use crate::report::{Cause, LoadError};
+use crate::solo::Steps;
 use crate::syntax::Module;
 use symbols::Symbols;
 
@@ -37,6 +38,7 @@ pub fn link(module: &Module, code_start: u64, memory: &mut Memory) -> Result<Pro
         function::decode(function, index, &mut program, &mut symbols, memory, &mut effort)?;
     }
     symbols.check_defined()?;
+    program.steps = Steps::new(&program.code);
     Ok(program)
 }
 

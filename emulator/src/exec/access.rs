@@ -4,6 +4,7 @@
 //! lane by lane, deals with host memory, polls and faults.
 
 use std::collections::BTreeSet;
+use std::mem::MaybeUninit;
 
 use super::frame::{Active, Frame};
 use super::inspect::Cargo;
@@ -11,47 +12,13 @@ use super::interpreter::Next;
 use super::warp::Poll;
 use super::{Outcome, Stop, Turn, fail};
 use crate::memory::layout::{self, NULL_PAGE_BYTES, STACK_START};
-use crate::memory::{View, read_number};
+use crate::memory::{View, read_number, with_number};
 use crate::program::{Access, Atomic, Lanes, Order, Register, Source, Update, WARP_SIZE};
 use crate::report::{AccessKind, BadAccess, FaultKind, Problem};
 use crate::syntax::Space;
 
-/// Evaluates `$body` with `$number` standing for the integer type that an access moves.
-macro_rules! with_number {
-    ($bytes:expr, $signed:expr, $number:ident => $body:expr) => {
-        with_number!(($bytes, $signed), $number => $body;
-            (4, false) => u32, (1, false) => u8, (2, false) => u16,
-            (4, true) => i32, (1, true) => i8, (2, true) => i16, _ => u64)
-    };
-    ($key:expr, $number:ident => $body:expr; $($pattern:pat => $type:ty),*) => {
-        match $key {
-            $($pattern => {
-                type $number = $type;
-                $body
-            })*
-        }
-    };
-}
-
-/// Where the lanes of a quick access find their bytes.
-#[derive(Clone, Copy)]
-struct Places {
-    bytes: *mut u8,
-    /// The distance between the objects of two lanes: zero, unless they are stacks.
-    stride: usize,
-    /// A lane's offset in the object, once it is masked with `wrap`.
-    offset: Source,
-    wrap: u64,
-    is_private: bool,
-}
-
-impl Places {
-    #[inline(always)]
-    fn of(self, frame: Frame, lane: usize) -> *mut u8 {
-        let offset = frame.read(self.offset, lane) & self.wrap;
-        self.bytes.wrapping_add(lane * self.stride).wrapping_add(offset as usize)
-    }
-}
+/// The host address of each lane's bytes.
+type Places = [MaybeUninit<*mut u8>; WARP_SIZE];
 
 /// Where one lane's access goes.
 #[derive(Clone, Copy)]
@@ -70,15 +37,17 @@ impl Turn<'_> {
         }
     }
 
-    /// The places of a weak access, if they are all aligned and within one object.
+    /// Sets the places of the lanes, if the access is weak, aligned and within one object. Then it
+    /// returns the object's state space.
     #[inline(always)]
-    fn places<A: Active>(
+    fn find_places<A: Active>(
         &mut self,
         active: A,
         frame: Frame,
         access: &Access,
         writes: bool,
-    ) -> Option<Places> {
+        places: &mut Places,
+    ) -> Option<Space> {
         let (first, size) = (active.lanes().first(), u64::from(access.checked_bytes));
         let given = frame.read(access.address, first);
         if access.order != Order::Weak || given & (size - 1) != 0 {
@@ -86,37 +55,36 @@ impl Turn<'_> {
         }
         let (space, address) = layout::resolve(access.space, given);
         let view = self.view(space, address, first, writes)?;
-        let (bytes, is_private) = (view.locate(address, size)?, space == Space::Local);
+        let place = view.locate(address, size)?;
         if A::IS_ONE {
-            return Some(Places { bytes, stride: 0, offset: Source::ZERO, wrap: 0, is_private });
+            places[first].write(place);
+            return Some(space);
         }
-        let wrap = access.address_bits();
-        let offset = access.address.plus((address - view.start).wrapping_sub(given));
-        let (tops, stride) = (self.warp.stacks.tops(), self.warp.stacks.stride());
+        let (offset, wrap) = (
+            access.address.plus((address - view.start).wrapping_sub(given)),
+            access.address_bits(),
+        );
+        // The top bit of either is set if an offset is out of bounds.
         let (mut offsets, mut margins) = (0, 0);
-        let mut check = |lane: usize, limit: u64| {
-            let offset = frame.read(offset, lane) & wrap;
-            offsets |= offset & active.mask(lane);
-            margins |= limit.wrapping_sub(size).wrapping_sub(offset) & active.mask(lane);
+        let mut visit = |lane: usize, bytes: *mut u8, last: u64| {
+            let offset = frame.read(offset, lane) & wrap & active.mask(lane);
+            offsets |= offset;
+            margins |= last.wrapping_sub(offset);
+            places[lane].write(bytes.wrapping_add(offset as usize));
         };
-        if is_private {
+        if space == Space::Local {
+            let (tops, stride) = (self.warp.stacks.tops(), self.warp.stacks.stride());
+            let mut bytes = view.bytes.wrapping_sub(first * stride);
             for (lane, top) in tops.iter().enumerate() {
-                check(lane, top.wrapping_sub(STACK_START));
+                visit(lane, bytes, top.wrapping_sub(STACK_START + size) & active.mask(lane));
+                bytes = bytes.wrapping_add(stride);
             }
         } else {
             for lane in 0..WARP_SIZE {
-                check(lane, view.size);
+                visit(lane, view.bytes, view.size - size);
             }
         }
-        let stride = if is_private { stride } else { 0 };
-        let bytes = view.bytes.wrapping_sub(first * stride);
-        ((offsets | margins) >> 63 == 0 && offsets & (size - 1) == 0).then_some(Places {
-            bytes,
-            stride,
-            offset,
-            wrap,
-            is_private,
-        })
+        ((offsets | margins) >> 63 == 0 && offsets & (size - 1) == 0).then_some(space)
     }
 
     #[inline(always)]
@@ -127,13 +95,15 @@ impl Turn<'_> {
         access: &Access,
         result: Register,
     ) -> Outcome<bool> {
-        let Some(places) = self.places(active, frame, access, false) else { return Ok(false) };
-        if CHECK {
+        let mut places = [MaybeUninit::uninit(); WARP_SIZE];
+        if self.find_places(active, frame, access, false, &mut places).is_none() {
+            return Ok(false);
+        } else if CHECK {
             self.inspect(active.lanes(), access, Cargo::Load(result))?;
         }
         with_number!(access.bytes, access.signed, Number => active.for_each(|lane| {
-            // SAFETY: `places` has checked the lane's bytes against the object's bounds.
-            let value = unsafe { places.of(frame, lane).cast::<Number>().read_unaligned() };
+            // SAFETY: `find_places` has set the lane's place, and checked it against the bounds.
+            let value = unsafe { places[lane].assume_init().cast::<Number>().read_unaligned() };
             frame.write(result, lane, i128::from(value) as u64);
         }));
         Ok(true)
@@ -147,16 +117,19 @@ impl Turn<'_> {
         access: &Access,
         value: Source,
     ) -> Outcome<bool> {
-        let Some(places) = self.places(active, frame, access, true) else { return Ok(false) };
+        let mut places = [MaybeUninit::uninit(); WARP_SIZE];
+        let Some(space) = self.find_places(active, frame, access, true, &mut places) else {
+            return Ok(false);
+        };
         if CHECK {
             self.inspect(active.lanes(), access, Cargo::Store(value))?;
         }
         with_number!(access.bytes, false, Number => active.for_each(|lane| {
             let value = u128::from(frame.read(value, lane)) as Number;
             // SAFETY: as in `load_quickly`.
-            unsafe { places.of(frame, lane).cast::<Number>().write_unaligned(value) };
+            unsafe { places[lane].assume_init().cast::<Number>().write_unaligned(value) };
         }));
-        self.warp.progress = self.warp.progress.wrapping_add((!places.is_private).into());
+        self.warp.progress += u64::from(space != Space::Local);
         Ok(true)
     }
 

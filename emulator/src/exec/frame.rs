@@ -2,6 +2,7 @@
 
 use super::warp::Row;
 use crate::program::{Input, Lanes, Operation, Register, Source, Values, WARP_SIZE};
+use crate::solo::Column;
 
 /// The first row of a call.
 ///
@@ -39,6 +40,11 @@ impl Frame {
     pub fn write(self, register: Register, lane: usize, value: u64) {
         // SAFETY: as in `read`.
         unsafe { (*self.row(register))[lane % WARP_SIZE] = value }
+    }
+
+    #[inline(always)]
+    pub fn column(self, lane: usize) -> Column {
+        Column(self.0.cast::<u64>().wrapping_add(lane))
     }
 
     #[inline(always)]

@@ -1,8 +1,9 @@
 //! Shows the memory accesses of a checked launch to the checker, once they are known to be in
 //! bounds.
 
+use super::frame::Frame;
 use super::{Outcome, Turn, found};
-use crate::check::{ByteMap, Event, Finding, HostRace, Site, Stamp, Traffic, WarpOrder};
+use crate::check::{ByteMap, Event, Finding, HostRace, Race, Site, Stamp, Traffic, WarpOrder};
 use crate::memory::layout::{self, GLOBAL};
 use crate::program::{Access, Atomic, Lanes, Order, Register, Scope, Source, Update, WARP_SIZE};
 use crate::report::{AccessKind, FaultKind, Use};
@@ -18,6 +19,28 @@ struct Region {
     tag: u8,
     /// Whether other threads can write there.
     is_contested: bool,
+}
+
+/// Where in the checker's tables the access of each lane lies.
+#[derive(Clone, Copy)]
+struct Offsets {
+    frame: Frame,
+    address: Source,
+    /// The bits of the address that count.
+    wrap: u64,
+    shift: u64,
+}
+
+impl Offsets {
+    #[inline(always)]
+    fn address(self, lane: usize) -> u64 {
+        self.frame.read(self.address, lane) & self.wrap
+    }
+
+    #[inline(always)]
+    fn of(self, lane: usize) -> u64 {
+        self.address(lane).wrapping_add(self.shift)
+    }
 }
 
 /// What an access moves.
@@ -69,108 +92,115 @@ impl Turn<'_> {
     /// Checks a load or store of `lanes`, which all reach the same object of the device.
     #[inline(never)]
     pub(super) fn inspect(&mut self, lanes: Lanes, access: &Access, cargo: Cargo) -> Outcome {
-        let frame = self.frame();
-        let given = frame.read(access.address, lanes.first());
-        let (space, address) = layout::resolve(access.space, given);
-        let (region, site) = (self.region(space, address), self.site());
-        let wrap = if space == Space::Global { u64::MAX } else { u32::MAX.into() };
-        let address = |lane| frame.read(access.address, lane) & wrap;
-        match cargo {
-            Cargo::Load(result) => {
-                let row = self.row(result);
-                self.warp.shadow().define(row, lanes);
-                for lane in lanes {
-                    let bits = self.inspect_load(region, address(lane), access, site, lane)?;
-                    if bits != 0 {
-                        let bits = if access.signed {
-                            Type::Signed(8 * access.bytes).extend(bits)
-                        } else {
-                            bits
-                        };
-                        self.warp.shadow().set(row, lane, bits, Some(site));
-                    }
-                }
-            }
-            Cargo::Store(value) => {
-                let row = self.row(value.register);
-                for lane in lanes {
-                    let bits = self.warp.shadow().bits(row, lane);
-                    self.inspect_store(region, address(lane), access, site, lane, bits)?;
+        let (frame, site) = (self.frame(), self.site());
+        let (space, address) =
+            layout::resolve(access.space, frame.read(access.address, lanes.first()));
+        let region = self.region(space, address);
+        let offsets = Offsets {
+            frame,
+            address: access.address,
+            wrap: if space == Space::Global { u64::MAX } else { u32::MAX.into() },
+            shift: region.shift,
+        };
+        let kind = if let Cargo::Load(_) = cargo { AccessKind::Load } else { AccessKind::Store };
+        self.admit(lanes, region, offsets, access, kind, site)?;
+        if access.order != Order::Weak && space != Space::Local {
+            let (_, Traffic { releases, .. }, order) = self.tables(space);
+            for lane in lanes {
+                match cargo {
+                    Cargo::Load(_) => order.read(lane, access, releases, offsets.of(lane)),
+                    Cargo::Store(_) => order.write(lane, access, false, releases, offsets.of(lane)),
                 }
             }
         }
+        self.move_undefined_bits(lanes, space, offsets, access, cargo, site);
         Ok(())
     }
 
-    /// Returns the undefined bits of the value.
     #[inline(always)]
-    fn inspect_load(
+    fn move_undefined_bits(
         &mut self,
-        region: Region,
-        address: u64,
+        lanes: Lanes,
+        space: Space,
+        offsets: Offsets,
         access: &Access,
+        cargo: Cargo,
         site: Site,
-        lane: usize,
-    ) -> Outcome<u64> {
-        if region.space == Space::Local {
-            return Ok(self.warp.shadow().load_local(lane, address, access.bytes));
+    ) {
+        let (Cargo::Load(register) | Cargo::Store(Source { register, .. })) = cargo;
+        let (row, size, shadow) = (self.row(register), access.bytes, self.warp.shadow());
+        let memory = match space {
+            Space::Shared => &mut self.block.check.undefined,
+            _ => &mut self.device.checker.undefined,
+        };
+        if let Cargo::Load(_) = cargo {
+            shadow.define(row, lanes);
         }
-        let offset = self.admit(region, address, access, AccessKind::Load, site, lane)?;
-        let (undefined, traffic, order) = self.tables(region.space);
-        if access.order != Order::Weak {
-            order.read(lane, access, &traffic.releases, offset);
+        if space != Space::Local && memory.is_blank() && (shadow.tainted(row) & lanes).is_empty() {
+            return;
         }
-        Ok(undefined.get(offset, access.bytes))
+        for lane in lanes {
+            let offset = offsets.of(lane);
+            let bits = match (cargo, space) {
+                (Cargo::Load(_), Space::Local) => shadow.load_local(lane, offset, size),
+                (Cargo::Load(_), _) => memory.get(offset, size),
+                (Cargo::Store(_), Space::Local) => {
+                    shadow.store_local(lane, offset, size, shadow.bits(row, lane));
+                    continue;
+                }
+                (Cargo::Store(_), _) => {
+                    memory.set(offset, size, shadow.bits(row, lane));
+                    continue;
+                }
+            };
+            if bits != 0 {
+                let bits = if access.signed { Type::Signed(8 * size).extend(bits) } else { bits };
+                shadow.set(row, lane, bits, Some(site));
+            }
+        }
     }
 
-    #[inline(always)]
-    fn inspect_store(
-        &mut self,
-        region: Region,
-        address: u64,
-        access: &Access,
-        site: Site,
-        lane: usize,
-        bits: u64,
-    ) -> Outcome {
-        if region.space == Space::Local {
-            self.warp.shadow().store_local(lane, address, access.bytes, bits);
-            return Ok(());
-        }
-        let offset = self.admit(region, address, access, AccessKind::Store, site, lane)?;
-        let (undefined, traffic, order) = self.tables(region.space);
-        if access.order != Order::Weak {
-            order.write(lane, access, false, &mut traffic.releases, offset);
-        }
-        undefined.set(offset, access.bytes, bits);
-        Ok(())
-    }
-
-    /// Checks an access against its heap block and earlier accesses, and returns its offset.
+    /// Checks the accesses of `lanes` against their heap blocks and against earlier accesses.
     #[inline(always)]
     fn admit(
         &mut self,
+        lanes: Lanes,
         region: Region,
-        address: u64,
+        offsets: Offsets,
         access: &Access,
         kind: AccessKind,
         site: Site,
-        lane: usize,
-    ) -> Outcome<u64> {
-        let (offset, heap) = (address.wrapping_add(region.shift), &self.device.checker.heap);
-        if region.tag != 0 && !heap.allows(offset, access.bytes.min(8), region.tag) {
-            return found(heap.explain(kind, address, access.bytes.into()), lane);
+    ) -> Outcome {
+        let heap = &self.device.checker.heap;
+        let is_astray =
+            |&lane: &usize| !heap.allows(offsets.of(lane), access.bytes.min(8), region.tag);
+        if region.tag != 0
+            && let Some(lane) = lanes.into_iter().find(is_astray)
+        {
+            return found(heap.explain(kind, offsets.address(lane), access.bytes.into()), lane);
         }
-        if region.is_contested {
-            let (_, traffic, order) = self.tables(region.space);
-            let stamp = Stamp::new(order.moment(lane), site, access);
-            if let Err(rival) =
-                traffic.history.record(offset, access.bytes, stamp, kind != AccessKind::Load, order)
-            {
-                return self.race(address, access, kind, rival, lane);
-            }
+        if !region.is_contested {
+            return Ok(());
         }
-        Ok(offset)
+        let (_, traffic, order) = self.tables(region.space);
+        let stamp = Stamp::new(order.moment(0), site, access);
+        let outcome = match kind {
+            AccessKind::Load => traffic.history.record::<false>(
+                lanes,
+                |lane| offsets.of(lane),
+                access.bytes,
+                stamp,
+                order,
+            ),
+            _ => traffic.history.record::<true>(
+                lanes,
+                |lane| offsets.of(lane),
+                access.bytes,
+                stamp,
+                order,
+            ),
+        };
+        outcome.or_else(|race| self.race(offsets.address(race.lane), access, kind, race))
     }
 
     /// Checks an atomic operation of one lane, which `writes` unless it is a `cas` that fails.
@@ -190,14 +220,14 @@ impl Turn<'_> {
         let (_, traffic, order) = self.tables(space);
         // What it acquires comes before its own write.
         order.read(lane, access, &traffic.releases, offset);
-        self.admit(
-            region,
-            address,
-            access,
-            if writes { AccessKind::Atomic } else { AccessKind::Load },
-            site,
-            lane,
-        )?;
+        let offsets = Offsets {
+            frame: self.frame(),
+            address: Source::constant(address),
+            wrap: u64::MAX,
+            shift: region.shift,
+        };
+        let kind = if writes { AccessKind::Atomic } else { AccessKind::Load };
+        self.admit(Lanes::only(lane), region, offsets, access, kind, site)?;
         let (undefined, traffic, order) = self.tables(space);
         let bits = undefined.get(offset, size);
         if writes {
@@ -248,8 +278,16 @@ impl Turn<'_> {
         let (stamp, writes) =
             (Stamp::new(order.moment(lane), site, access), kind == AccessKind::Store);
         let Traffic { history, releases } = &mut self.check.host_traffic;
-        if let Err(rival) = history.record(offset, access.bytes, stamp, writes, order) {
-            return self.race(address, access, kind, rival, lane);
+        let outcome = match writes {
+            true => {
+                history.record::<true>(Lanes::only(lane), |_| offset, access.bytes, stamp, order)
+            }
+            false => {
+                history.record::<false>(Lanes::only(lane), |_| offset, access.bytes, stamp, order)
+            }
+        };
+        if let Err(race) = outcome {
+            return self.race(address, access, kind, race);
         }
         match access.order {
             Order::Weak | Order::Volatile => {}
@@ -289,20 +327,14 @@ impl Turn<'_> {
     }
 
     #[cold]
-    fn race<T>(
-        &mut self,
-        address: u64,
-        access: &Access,
-        kind: AccessKind,
-        (rival, writes): (Stamp, bool),
-        lane: usize,
-    ) -> Outcome<T> {
+    fn race(&mut self, address: u64, access: &Access, kind: AccessKind, race: Race) -> Outcome {
+        let Race { lane, rival, rival_writes } = race;
         let (space, _) = layout::resolve(access.space, self.read(access.address, lane));
         let (size, whereabouts) = (access.bytes.into(), self.whereabouts(space, address, lane));
         let too_narrow = access.order != Order::Weak && !rival.is_weak();
         let finding =
             Finding::new(FaultKind::DataRace { kind, address, size, whereabouts, too_narrow });
-        let text = format!("it races with this {}", if writes { "write" } else { "read" });
+        let text = format!("it races with this {}", if rival_writes { "write" } else { "read" });
         found(finding.note(text, self.event_of(rival)), lane)
     }
 }

@@ -8,11 +8,15 @@ use crate::program::{
     Collective, Lanes, Op, Pc, Rejoin, Source, Special, WARP_SIZE, has_vector_unit,
 };
 use crate::report::FaultKind;
+use crate::solo::Surroundings;
 
 /// The most that one `nanosleep` can ask for.
 const LONGEST_SLEEP: u32 = 1_000_000;
 /// Reading the clock takes this many nanoseconds, so that two readings always differ.
 const CLOCK_READING_TIME: u64 = 32;
+
+/// Threaded code overruns its fuel, so a turn as short as those of the random schedule avoids it.
+const LEAST_SOLO_FUEL: i64 = 32;
 
 /// What follows an instruction that was not handled within the loop.
 pub(super) enum Next {
@@ -31,15 +35,19 @@ impl Turn<'_> {
     pub fn run(&mut self) -> Outcome<Stop> {
         let fuel = self.fuel;
         // While the group runs, the clock holds the time at which its fuel would run out.
-        self.device.clock += fuel as u64;
+        self.device.clock = self.device.clock.wrapping_add_signed(fuel);
         let stop = if self.launch.config.check {
             self.dispatch::<true>()
         } else {
             self.dispatch::<false>()
         };
-        self.device.clock -= self.fuel as u64;
+        self.device.clock = self.now();
         self.device.stats.instructions += (fuel - self.fuel) as u64;
         stop
+    }
+
+    fn now(&self) -> u64 {
+        self.device.clock.wrapping_add_signed(-self.fuel)
     }
 
     fn dispatch<const CHECK: bool>(&mut self) -> Outcome<Stop> {
@@ -118,10 +126,14 @@ impl<'a> Turn<'a> {
         let join = if self.join.base == self.at.base { self.join.pc } else { Pc::MAX };
         let (mut pc, mut fuel) = (self.at.pc, self.fuel);
         let other = loop {
+            if A::IS_ONE && !CHECK && fuel >= LEAST_SOLO_FUEL && pc != join {
+                (pc, fuel) =
+                    self.run_solo(frame, active.lanes().first(), pc, fuel, join != Pc::MAX);
+            }
             // SAFETY: every function ends in an instruction that does not fall through, and
             // jumps only within itself.
             let instruction = unsafe { code.get_unchecked(pc as usize) };
-            if pc == join || fuel < i64::from(instruction.counted) {
+            if pc == join || (fuel <= 0 && instruction.counted) {
                 break None;
             }
             fuel -= i64::from(instruction.counted);
@@ -161,6 +173,29 @@ impl<'a> Turn<'a> {
         };
         (self.at.pc, self.fuel) = (pc, fuel);
         Ok(other)
+    }
+
+    #[inline(always)]
+    fn run_solo(
+        &mut self,
+        frame: Frame,
+        lane: usize,
+        pc: Pc,
+        fuel: i64,
+        has_join: bool,
+    ) -> (Pc, i64) {
+        let mut around = Surroundings {
+            stack: self.warp.stacks.view(lane),
+            memory: &self.device.memory,
+            shared_layout: &self.launch.shared,
+            shared: &mut self.block.shared,
+            has_stored: false,
+        };
+        let steps = &self.launch.program.steps;
+        // SAFETY: the frame is that of the call that is at `pc`.
+        let halted = unsafe { steps.run(pc, frame.column(lane), &mut around, fuel, has_join) };
+        self.warp.progress += u64::from(around.has_stored);
+        halted
     }
 
     #[inline]
@@ -276,7 +311,7 @@ impl<'a> Turn<'a> {
             Special::Warp => self.warp.index.into(),
             Special::Processor => self.block.processor.into(),
             Special::ActiveMask => self.lanes.0.into(),
-            Special::Clock => self.device.clock - self.fuel as u64,
+            Special::Clock => self.now(),
             Special::DynamicSharedBytes => shared.bytes - shared.static_bytes,
             Special::TotalSharedBytes => shared.bytes,
         }

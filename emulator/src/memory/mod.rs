@@ -58,3 +58,21 @@ pub fn write_number(bytes: &mut [u8], value: u64) {
     let length = bytes.len();
     bytes.copy_from_slice(&value.to_le_bytes()[..length]);
 }
+
+/// Evaluates `$body` with `$number` standing for the integer type that an access moves.
+macro_rules! with_number {
+    ($bytes:expr, $signed:expr, $number:ident => $body:expr) => {
+        with_number!(($bytes, $signed), $number => $body;
+            (4, false) => u32, (1, false) => u8, (2, false) => u16,
+            (4, true) => i32, (1, true) => i8, (2, true) => i16, _ => u64)
+    };
+    ($key:expr, $number:ident => $body:expr; $($pattern:pat => $type:ty),*) => {
+        match $key {
+            $($pattern => {
+                type $number = $type;
+                $body
+            })*
+        }
+    };
+}
+pub(crate) use with_number;

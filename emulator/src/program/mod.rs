@@ -14,11 +14,13 @@ pub use operation::{Input, Operation, binary, has_vector_unit, scalar, ternary, 
 
 use crate::memory::layout::FUNCTION_SPACING;
 use crate::report::Location;
+use crate::solo::Steps;
 use crate::syntax::{LaunchBounds, SourceLine};
 
 #[derive(Default)]
 pub struct Program {
     pub code: Vec<Instruction>,
+    pub steps: Steps,
     /// Where each element of `code` came from.
     pub origins: Vec<Origin>,
     /// In the order of their code.

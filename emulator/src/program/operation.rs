@@ -1,6 +1,7 @@
 //! Pure functions of registers, compiled for one lane and for a whole warp.
 
 use super::{Values, WARP_SIZE};
+use crate::solo::{self, Handler};
 
 /// A function of up to three registers.
 ///
@@ -14,6 +15,9 @@ pub type Input = (*const Values, u64);
 
 pub trait Lanewise: Send + Sync {
     fn lane(&self, a: u64, b: u64, c: u64) -> u64;
+
+    /// Its handler in threaded code, and the address that the handler needs.
+    fn handler(&self) -> (Handler, usize);
 
     /// Computes every lane at once, or returns `false` if that is no faster than one by one.
     ///
@@ -38,6 +42,10 @@ impl<F: Fn(u64, u64, u64) -> u64 + Send + Sync> Lanewise for Scalar<F> {
     fn lane(&self, a: u64, b: u64, c: u64) -> u64 {
         self.0(a, b, c)
     }
+
+    fn handler(&self) -> (Handler, usize) {
+        (solo::compute::<F>, (&raw const self.0).expose_provenance())
+    }
 }
 
 struct Vectorised<F>(F);
@@ -45,6 +53,10 @@ struct Vectorised<F>(F);
 impl<F: Fn(u64, u64, u64) -> u64 + Send + Sync> Lanewise for Vectorised<F> {
     fn lane(&self, a: u64, b: u64, c: u64) -> u64 {
         self.0(a, b, c)
+    }
+
+    fn handler(&self) -> (Handler, usize) {
+        (solo::compute::<F>, (&raw const self.0).expose_provenance())
     }
 
     #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]

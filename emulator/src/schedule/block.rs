@@ -28,6 +28,9 @@ impl ResidentBlock {
         };
         let threads = launch.shape.threads_per_block() as usize;
         let mut this = ResidentBlock { block, warps: Vec::new(), barriers: Barriers::default() };
+        if launch.config.check {
+            this.block.check.undefined.fill(0..launch.shared.storage_bytes, u8::MAX);
+        }
         let warps = launch.shape.warps_per_block();
         for (warp, first) in (0..threads).step_by(WARP_SIZE).enumerate() {
             let check = launch.config.check.then(|| {

@@ -59,6 +59,11 @@ impl Endpoint<Device> {
 }
 
 impl<W: Warp> Port<'_, Device, W, Ours> {
+    /// The lanes that hold the port.
+    pub fn group(&self) -> Group<W> {
+        self.lock.group
+    }
+
     /// This lane's packet.
     pub fn packet(&mut self) -> Packet<'_> {
         let warp = self.lock.group.warp();

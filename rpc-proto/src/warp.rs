@@ -83,12 +83,16 @@ impl<W: Warp> Group<W> {
 
     /// Whether this lane acts for the group.
     pub fn leads(self) -> bool {
-        self.warp.lane() == self.lanes.first()
+        self.rank() == 0
     }
 
     /// The number of members below this lane.
     pub fn rank(self) -> u32 {
-        (self.lanes.0 & (LaneMask::only(self.warp.lane()).0 - 1)).count_ones()
+        // A GPU's registers have 32 bits, and the width is a constant there.
+        match self.warp.width() {
+            ..=32 => (self.lanes.0 as u32 & !u32::MAX.wrapping_shl(self.warp.lane())).count_ones(),
+            _ => (self.lanes.0 & !u64::MAX.wrapping_shl(self.warp.lane())).count_ones(),
+        }
     }
 
     /// Waits for the members, and orders their earlier memory accesses before their later ones.

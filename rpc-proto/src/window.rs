@@ -55,6 +55,15 @@ impl Share<'_> {
         }
     }
 
+    /// Sets the lane's unit number `index`, if it has so many.
+    pub fn set(&mut self, index: u32, unit: Unit) {
+        let offset = index.saturating_mul(self.lanes);
+        if offset.saturating_add(self.lanes) <= WINDOW_UNITS {
+            // SAFETY: as in `read`; `first` is one of the window's first `lanes` units.
+            unsafe { self.first.add(offset as usize).write(unit) };
+        }
+    }
+
     /// Copies `units` to the lane's units from number `first` on.
     pub fn write(&mut self, first: usize, units: impl Iterator<Item = Unit>) {
         for (unit, place) in units.zip(self.places().skip(first)) {

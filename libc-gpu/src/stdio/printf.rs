@@ -25,7 +25,7 @@ impl From<c_format::Error> for Errno {
 
 #[inline(never)]
 fn compose(
-    spool: &mut Spool<'_>,
+    spool: &mut Spool,
     format: PrintFormat<'_>,
     mut arguments: Variadic,
     floats: bool,

@@ -53,6 +53,7 @@ fn port_hint() -> u32 {
 }
 
 /// Traps if no server has attached: there is then nobody to wait for, and nobody to tell.
+#[inline(never)]
 fn open_port(group: Group, opcode: Opcode) -> Port {
     client().open(group, opcode, port_hint()).unwrap_or_else(|| arch::trap())
 }

@@ -1,47 +1,50 @@
 //! Text that is composed piece by piece, yet reaches its stream as one.
 //!
-//! The text is composed into a small buffer on the stack. If it fits, which is usual, it is an
-//! ordinary write. If not, its length is now known, and it is composed again and sent on as it comes.
+//! The text is composed into a small buffer on the stack. Usually it fits, and the lanes that print
+//! together send theirs together. If not, its length is now known, and the lane takes a turn of its
+//! own to compose it again and send it on as it comes.
 
 use core::mem::MaybeUninit;
 
 use c_format::Sink;
+use rpc_proto::Warp;
 
 use super::{File, LOCKED_WRITERS, State};
-use crate::arch;
-use crate::errno::{EBADF, Errno};
+use crate::arch::{self, ThisWarp};
+use crate::errno::{EBADF, EOVERFLOW, Errno};
 use crate::runtime::ffi;
 use crate::runtime::host::{Chunk, Upload};
 
 /// The library's one [`Sink`], so that a program has one copy of the formatter.
-pub(crate) struct Spool<'a> {
+pub(crate) struct Spool {
     buffer: *mut u8,
     room: usize,
     used: usize,
     /// The bytes that there was no room for.
     dropped: usize,
-    outlet: Outlet<'a>,
+    /// What is left to append: `count` bytes, `stride` apart. Being here, it takes no registers.
+    source: *const u8,
+    stride: usize,
+    count: usize,
+    outlet: Outlet,
 }
 
 /// Where a full buffer goes.
-enum Outlet<'a> {
+enum Outlet {
     Nowhere,
-    Host(&'a mut Upload),
-    Stream(&'a mut State, &'a mut Result<(), Errno>),
+    Host(Upload),
+    /// A stream whose lock is held, and how writing to it has gone.
+    Stream(*mut State, Result<(), Errno>),
 }
 
-impl<'a> Spool<'a> {
+impl Spool {
     /// Keeps the first `room` bytes, at `buffer`, and counts the rest.
     ///
     /// # Safety
-    /// As many of those bytes as the text fills are writable.
+    /// As many of those bytes as the text fills are writable while the spool lives.
     pub(crate) unsafe fn over(buffer: *mut u8, room: usize) -> Self {
-        Self { buffer, room, used: 0, dropped: 0, outlet: Outlet::Nowhere }
-    }
-
-    fn through(chunk: &'a mut MaybeUninit<Chunk>, outlet: Outlet<'a>) -> Self {
-        // SAFETY: the chunk is borrowed for as long as the spool lives.
-        Self { outlet, ..unsafe { Self::over(chunk.as_mut_ptr().cast(), size_of::<Chunk>()) } }
+        let (source, outlet) = (core::ptr::null(), Outlet::Nowhere);
+        Self { buffer, room, used: 0, dropped: 0, source, stride: 0, count: 0, outlet }
     }
 
     /// The number of bytes in the buffer.
@@ -53,14 +56,13 @@ impl<'a> Spool<'a> {
     #[inline(never)]
     fn drain(&mut self) {
         match &mut self.outlet {
-            // SAFETY: a spool with an outlet has a chunk, and its first pass filled all of that.
+            // SAFETY: such a spool is over a chunk, which is initialised as far as it is sent.
             Outlet::Host(upload) => upload.push(unsafe { &*self.buffer.cast() }),
-            Outlet::Stream(state, outcome) if LOCKED_WRITERS.get() => {
-                // SAFETY: that many bytes have been written.
-                let mut bytes = unsafe { ffi::bytes(self.buffer, self.used) };
-                **outcome = outcome.and_then(|()| state.write(&mut bytes));
-            }
-            _ => return,
+            // SAFETY: the stream's lock is held, and that many bytes have been written.
+            Outlet::Stream(state, outcome @ Ok(())) if LOCKED_WRITERS.get() => unsafe {
+                *outcome = (**state).write(&mut ffi::bytes(self.buffer, self.used));
+            },
+            _ => {}
         }
         self.used = 0;
     }
@@ -70,27 +72,41 @@ impl<'a> Spool<'a> {
     /// # Safety
     /// Those bytes are readable.
     #[inline(never)]
-    unsafe fn append(&mut self, mut source: *const u8, stride: usize, mut count: usize) {
+    unsafe fn append(&mut self, source: *const u8, stride: usize, count: usize) {
+        (self.source, self.stride, self.count) = (source, stride, count);
         loop {
-            let part = count.min(self.room - self.used);
-            let target = self.buffer.wrapping_add(self.used);
-            for index in 0..part {
-                // SAFETY: the caller vouches for the source, and `part` fits the room.
-                unsafe { target.add(index).write(source.read()) };
-                source = source.wrapping_add(stride);
-            }
+            let part = self.count.min(self.room - self.used);
+            let mut target = self.buffer.wrapping_add(self.used);
             self.used += part;
-            count -= part;
-            if count == 0 || matches!(self.outlet, Outlet::Nowhere) {
+            self.count -= part;
+            for _ in 0..part {
+                // SAFETY: the caller vouches for the source, and `part` fits the room.
+                unsafe { target.write(self.source.read()) };
+                (target, self.source) =
+                    (target.wrapping_add(1), self.source.wrapping_add(self.stride));
+            }
+            if self.count == 0 || matches!(self.outlet, Outlet::Nowhere) {
                 break;
             }
             self.drain();
         }
-        self.dropped += count;
+        self.dropped += self.count;
+    }
+
+    /// Passes the whole text to the outlet: from the buffer if it fitted, else composed afresh.
+    #[inline(always)]
+    fn deliver(&mut self, outlet: Outlet, mut compose: impl FnMut(&mut Self)) {
+        // SAFETY: `Outlet::Nowhere` has nothing to drop. Assigning would cost the code that does.
+        unsafe { (&raw mut self.outlet).write(outlet) };
+        if self.dropped != 0 {
+            self.used = 0;
+            compose(self);
+        }
+        self.drain();
     }
 }
 
-impl Sink for Spool<'_> {
+impl Sink for Spool {
     fn put(&mut self, bytes: &[u8]) {
         // SAFETY: these are the slice's bytes.
         unsafe { self.append(bytes.as_ptr(), 1, bytes.len()) };
@@ -106,33 +122,41 @@ impl File {
     /// Writes the text that `compose` makes, with no other thread's in between. It may run twice,
     /// and must neither use a stream nor call the host.
     #[inline(always)]
-    pub(crate) fn print(&self, mut compose: impl FnMut(&mut Spool<'_>)) -> Result<(), Errno> {
-        let mut chunk = MaybeUninit::uninit();
-        let mut spool = Spool::through(&mut chunk, Outlet::Nowhere);
+    pub(crate) fn print(&self, mut compose: impl FnMut(&mut Spool)) -> Result<(), Errno> {
+        let mut chunk = MaybeUninit::<Chunk>::uninit();
+        // SAFETY: the chunk outlives the spool.
+        let mut spool = core::mem::ManuallyDrop::new(unsafe {
+            Spool::over(chunk.as_mut_ptr().cast(), size_of::<Chunk>())
+        });
         compose(&mut spool);
-        if spool.dropped == 0 {
-            // SAFETY: that many bytes have been written.
-            return self.write(&mut unsafe { ffi::bytes(spool.buffer, spool.used) });
-        }
 
-        let (length, mut outcome) = (spool.used + spool.dropped, Ok(()));
+        let mut outcome = Err(EBADF);
         match self.direct() {
-            Some(stream) => arch::active_lanes().take_turns(true, |alone| {
-                let mut upload = Upload::begin(alone, stream, length);
-                let mut spool = Spool::through(&mut chunk, Outlet::Host(&mut upload));
-                compose(&mut spool);
-                // More than once only if another thread has shortened an argument since.
-                while matches!(&spool.outlet, Outlet::Host(upload) if !upload.is_complete()) {
-                    spool.drain();
-                }
-                outcome = upload.finish();
-            }),
+            Some(_) if spool.used + spool.dropped > i32::MAX as usize => outcome = Err(EOVERFLOW),
+            Some(stream) => {
+                let key =
+                    if spool.dropped == 0 { Upload::opcode(stream).0 } else { ThisWarp.lane() };
+                arch::active_lanes().for_each_key(Some(key), |group| {
+                    let upload = Upload::begin(group, stream, (spool.used + spool.dropped) as u32);
+                    spool.deliver(Outlet::Host(upload), &mut compose);
+                    // Only if another thread has shortened an argument between the two passes.
+                    while matches!(&spool.outlet, Outlet::Host(upload) if !upload.is_complete()) {
+                        spool.drain();
+                    }
+                    if let Outlet::Host(upload) = &mut spool.outlet {
+                        outcome = upload.finish();
+                    }
+                    spool.outlet = Outlet::Nowhere;
+                });
+                outcome = outcome.and(Upload::flush(stream));
+            }
             None if LOCKED_WRITERS.get() => self.with(|state| {
-                let mut spool = Spool::through(&mut chunk, Outlet::Stream(state, &mut outcome));
-                compose(&mut spool);
-                spool.drain();
+                spool.deliver(Outlet::Stream(state, Ok(())), compose);
+                if let Outlet::Stream(_, written) = spool.outlet {
+                    outcome = written;
+                }
             }),
-            None => outcome = Err(EBADF),
+            None => {}
         }
         outcome.inspect_err(|_| self.failed.set(true))
     }

@@ -14,6 +14,9 @@ pub(super) fn apply(module: &mut Module, target: Target) {
     for symbol in &mut module.symbols {
         mark_convergent(symbol);
         set_linkage(symbol);
+        if target == Target::Amdgpu {
+            limit_inlining(symbol);
+        }
         for line in &mut symbol.body {
             scope_read_modify_write(line, target);
         }
@@ -50,6 +53,14 @@ fn mark_convergent(symbol: &mut Symbol) {
 fn is_indirect_call(line: &str) -> bool {
     line.contains(" call ")
         && line.split(' ').any(|word| word.starts_with('%') && word.contains('('))
+}
+
+/// rustc ignores `#[inline(never)]` for AMD, and LLVM inlines eleven times as eagerly there. That
+/// would make `printf` several times larger, and as much slower to link.
+fn limit_inlining(symbol: &mut Symbol) {
+    if let Some(attributes) = symbol.head.rfind(" #").filter(|_| !symbol.body.is_empty()) {
+        symbol.head.insert_str(attributes, " \"function-inline-threshold\"=\"100\"");
+    }
 }
 
 /// A program may define any name of the library's itself, and only the host's names outlive a link.

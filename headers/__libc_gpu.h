@@ -40,8 +40,9 @@
 #define __LIBC_GPU_FORMAT(family, format, first) __attribute__((__format__(family, format, first)))
 
 /* Sends calls that pass no float to a smaller twin. Unoptimised code would be changed only while
- * linking, when the twin may already have been dropped. */
-#if defined(__OPTIMIZE__) && __has_attribute(__modular_format__)
+ * linking, when the twin may already have been dropped. For AMD, the link looks again after it has
+ * packed the arguments, and would see no float in any call. */
+#if defined(__OPTIMIZE__) && defined(__NVPTX__) && __has_attribute(__modular_format__)
 #define __LIBC_GPU_MODULAR(name) \
   __attribute__((__modular_format__(__##name##_without_floats, "__printf", "float")))
 #else

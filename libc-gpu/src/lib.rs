@@ -8,6 +8,7 @@
 #![cfg(any(target_arch = "nvptx64", target_arch = "amdgpu"))]
 #![no_std]
 #![feature(abi_unadjusted, c_variadic, link_llvm_intrinsics, macro_metavar_expr_concat)]
+#![cfg_attr(target_arch = "nvptx64", feature(asm_experimental_arch))]
 #![cfg_attr(target_arch = "amdgpu", feature(core_intrinsics, gpu_intrinsics, stdarch_amdgpu))]
 #![allow(internal_features, reason = "the GPUs' instructions have no stable names")]
 #![allow(non_camel_case_types, non_snake_case, non_upper_case_globals, reason = "C's names")]

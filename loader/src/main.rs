@@ -8,6 +8,7 @@ mod device;
 mod image;
 mod options;
 mod program;
+mod seeds;
 mod startup;
 mod statistics;
 
@@ -15,12 +16,12 @@ use std::ffi::c_int;
 use std::io::{self, Write};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use rpc_host::Stop;
 
 use crate::device::Halt;
 use crate::image::Image;
-use crate::options::Options;
+use crate::options::{Options, Schedule};
 
 const TIMED_OUT: c_int = 124;
 const LOADER_FAILED: c_int = 125;
@@ -46,14 +47,20 @@ fn watch(limit: Duration) {
 }
 
 fn run() -> Result<Result<c_int, Halt>> {
-    let options = Options::from_command_line();
+    let mut options = Options::from_command_line();
     if options.list_devices {
         io::stdout().write_all(device::list()?.as_bytes())?;
         return Ok(Ok(0));
     }
     let _turn = options.no_parallelism.then(device::wait_for_turn).transpose()?;
-    options.timeout.map(watch);
+    // With several seeds each run has its own limit, and no thread may precede the runs.
+    options.timeout.filter(|_| options.seeds.is_none()).map(watch);
     let image = Image::read(options.image())?;
+    if let Some(count) = options.seeds {
+        ensure!(options.schedule == Schedule::Random, "--seeds needs --schedule random");
+        options.seed = seeds::fork_for_each(options.seed, count)?;
+        options.timeout.map(watch);
+    }
     // Never dropped: a kernel may still be running when the process ends.
     program::run(Box::leak(device::open(&options, &image)?), &image, &options)
 }

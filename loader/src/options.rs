@@ -5,17 +5,19 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
+use clap::builder::ArgPredicate;
 use clap::{CommandFactory, Parser, ValueEnum};
 use ptx_emulator::Shape;
 
 const EXAMPLES: &str = "\
 Exit status: the program's own, ORed over its threads; SIGABRT after abort or a failed assert;
-139 after a fault on the device; 124 after --timeout; 125 if the loader cannot do its job.
+139 after a fault or a finding of --check; 124 after --timeout; 125 if the loader cannot do its job.
 
 Examples:
   gpu-loader hello
   gpu-loader --blocks 8 --threads 128 --timeout 60 test input.txt
-  gpu-loader --device emu --schedule random --seed 7 test";
+  gpu-loader --device emu --schedule random --seed 7 test
+  gpu-loader --check --seeds 20 --threads 64 test";
 
 /// Runs a device program's main on every thread: on a GPU, or on the PTX emulator.
 #[derive(Parser)]
@@ -75,10 +77,20 @@ pub struct Options {
 
     /// How the emulator moves the lanes of a warp
     #[arg(long, value_enum, default_value_t = Schedule::Converged)]
+    #[arg(default_value_if("seeds", ArgPredicate::IsPresent, "random"))]
     pub schedule: Schedule,
     /// The emulator's seed; the same one repeats a run
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
+    /// Emulator: run the random schedule with N seeds from --seed on, and name the first that fails
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    pub seeds: Option<u64>,
+    /// Emulator: also report heap misuse, leaks, uninitialised values and data races
+    #[arg(long)]
+    pub check: bool,
+    /// Emulator: print the instructions, atomics and round trips of each function
+    #[arg(long)]
+    pub profile: bool,
 
     /// The image (PTX or a cubin; - reads standard input), then the program's arguments
     #[arg(value_name = "IMAGE", required_unless_present = "list_devices", trailing_var_arg = true)]
@@ -93,7 +105,7 @@ pub enum Protocol {
     Llvm,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Schedule {
     /// They stay together where they can
     Converged,
@@ -167,6 +179,27 @@ impl Options {
             blocks: [self.blocks_x, self.blocks_y, self.blocks_z],
             threads: [self.threads_x, self.threads_y, self.threads_z],
         }
+    }
+
+    /// An option that is given and that only the emulator has.
+    pub fn needing_emulator(&self) -> Option<&'static str> {
+        let given = [
+            (self.check, "--check"),
+            (self.seeds.is_some(), "--seeds"),
+            (self.profile, "--profile"),
+        ];
+        given.into_iter().find_map(|(is_given, name)| is_given.then_some(name))
+    }
+
+    /// The command that repeats this run on the emulator, with its checks, for a shell.
+    pub fn emulator_command(&self) -> String {
+        let mut words: Vec<OsString> = std::env::args_os().collect();
+        // Later options override earlier ones.
+        let image = words.len() - self.argv.len();
+        let end = image - usize::from(words[image - 1] == "--");
+        words.splice(end..end, ["--device", "emu", "--check"].map(OsString::from));
+        let words: Vec<_> = words.iter().map(|word| word.to_string_lossy()).collect();
+        shlex::try_join(words.iter().map(|word| &**word)).unwrap_or_default()
     }
 
     /// The stack for kernels whose largest frame has `frame` bytes.

@@ -73,7 +73,7 @@ pub fn run(
         statistics::write(file, device, kernel_time, server.round_trips())
             .context("cannot write the statistics")?;
     }
-    Ok(halt.map_or(Ok(c_int::from_le_bytes(status)), Err))
+    Ok(device.conclude(halt.map_or(Ok(c_int::from_le_bytes(status)), Err), options))
 }
 
 fn attach_mailbox(device: &mut dyn Device, options: &Options) -> Result<Mailbox> {

@@ -13,7 +13,7 @@ use xtask::process::run;
 use crate::{Outcome, Run, Status};
 
 const DIRECTIVES: &str = "build run args env stdin status stdout stderr stderr-has file native any-order \
-    at-most protocols schedules seeds emulator-only";
+    at-most protocols schedules seeds emulator-only unchecked";
 
 /// A test's source and directives.
 pub struct Case {
@@ -242,17 +242,21 @@ impl Build {
         for protocol in list("protocols", "auto llvm") {
             let protocol =
                 if protocol == "auto" { String::new() } else { format!("--protocol {protocol}") };
-            for schedule in
-                list("schedules", if parallel { "converged random lockstep" } else { "converged" })
-            {
+            let schedules =
+                list("schedules", if parallel { "converged random lockstep" } else { "converged" });
+            let check = if self.case.has("unchecked") { "" } else { "--check" };
+            if schedules == ["converged"] && !check.is_empty() {
+                variants.push((format!("{protocol} {check}"), true));
+            }
+            for schedule in schedules {
                 match schedule.as_str() {
                     "converged" => variants.push((protocol.clone(), false)),
-                    "lockstep" => variants.push((format!("{protocol} --schedule lockstep"), true)),
-                    "random" => {
-                        variants.extend((1..=seeds).map(|seed| {
-                            (format!("{protocol} --schedule random --seed {seed}"), true)
-                        }))
+                    "lockstep" => {
+                        variants.push((format!("{protocol} {check} --schedule lockstep"), true))
                     }
+                    "random" => variants.extend((1..=seeds).map(|seed| {
+                        (format!("{protocol} {check} --schedule random --seed {seed}"), true)
+                    })),
                     other => bail!("unknown schedule `{other}`"),
                 }
             }

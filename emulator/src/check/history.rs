@@ -194,11 +194,19 @@ impl History {
             (if WRITES { WRITE } else { READ }, PAGE_BYTES as usize / usize::from(size));
         for lane in lanes {
             let (offset, thread) = (offset_of(lane), stamp.warp() * WARP_SIZE as u32 + lane as u32);
-            let (page, stamp) = (self.pages.entry(offset), Stamp { thread, ..stamp });
+            let (page, Stamp { time, site, .. }) = (self.pages.entry(offset), stamp);
             if page.stamps[role].len() == cells && page.owner == Some(thread) {
-                page.stamps[role][(offset % PAGE_BYTES) as usize >> size.trailing_zeros()] = stamp;
+                page.stamps[role][(offset % PAGE_BYTES) as usize >> size.trailing_zeros()] =
+                    Stamp { thread, time, site };
             } else {
-                page.record(offset % PAGE_BYTES, size, stamp, role, order, &mut self.stamps)?;
+                page.record(
+                    offset % PAGE_BYTES,
+                    size,
+                    Stamp { thread, time, site },
+                    role,
+                    order,
+                    &mut self.stamps,
+                )?;
             }
         }
         Ok(())

@@ -6,6 +6,7 @@ use core::ptr::{self, NonNull};
 use gpu_heap::{Heap, Misuse};
 use rpc_proto::image::HeapRegion;
 
+use crate::arch::emulator;
 use crate::errno::{ENOMEM, OrSetErrno};
 use crate::runtime::ending;
 use crate::{arch, string};
@@ -18,10 +19,15 @@ fn heap() -> Heap {
     unsafe { Heap::over(__libc_gpu_heap.base as *mut u8, __libc_gpu_heap.size as usize) }
 }
 
-/// A block from the heap. It leaves `errno` alone.
+/// A block that the emulator has yet to be told about.
 #[inline(never)]
-pub(crate) fn allocate(size: usize, align: usize) -> Option<NonNull<u8>> {
+fn take(size: usize, align: usize) -> Option<NonNull<u8>> {
     heap().allocate(arch::active_lanes(), size, align)
+}
+
+/// A block from the heap. It leaves `errno` alone.
+pub(crate) fn allocate(size: usize, align: usize) -> Option<NonNull<u8>> {
+    take(size, align).map(|block| emulator::allocated(block, size))
 }
 
 fn misused(misuse: Misuse) -> ! {
@@ -42,9 +48,12 @@ pub extern "C" fn malloc(size: usize) -> *mut c_void {
 #[unsafe(no_mangle)]
 pub extern "C" fn calloc(count: usize, size: usize) -> *mut c_void {
     let size = count.saturating_mul(size);
-    let block = malloc(size);
-    // SAFETY: the block has that size.
-    if block.is_null() { block } else { unsafe { string::memset(block, 0, size) } }
+    let cleared = take(size, 1).map(|block| {
+        // SAFETY: the block has that size.
+        unsafe { string::memset(block.as_ptr().cast(), 0, size) };
+        emulator::allocated_zeroed(block, size).as_ptr().cast()
+    });
+    cleared.ok_or(ENOMEM).or_set_errno(ptr::null_mut())
 }
 
 /// C17: changes the size of a block, which may move.
@@ -56,9 +65,11 @@ pub unsafe extern "C" fn realloc(block: *mut c_void, size: usize) -> *mut c_void
     let Some(old) = NonNull::new(block.cast()) else { return malloc(size) };
     // SAFETY: the caller owns the block, and the copy fits both.
     unsafe {
-        let held = heap().usable_size(old).unwrap_or_else(|misuse| misused(misuse));
-        if heap().resize_in_place(old, size) {
-            return block;
+        let plain = emulator::plain(old);
+        let room = heap().usable_size(plain).unwrap_or_else(|misuse| misused(misuse));
+        let held = emulator::usable(room, old);
+        if heap().resize_in_place(plain, size) {
+            return emulator::resized(old, size).as_ptr().cast();
         }
         let moved = malloc(size);
         if !moved.is_null() {
@@ -78,7 +89,7 @@ pub unsafe extern "C" fn realloc(block: *mut c_void, size: usize) -> *mut c_void
 pub unsafe extern "C" fn free(block: *mut c_void) {
     if let Some(block) = NonNull::new(block.cast()) {
         // SAFETY: the caller gives the block up.
-        unsafe { heap().free(arch::active_lanes(), block) }
+        unsafe { heap().free(arch::active_lanes(), emulator::freed(block)) }
             .unwrap_or_else(|misuse| misused(misuse));
     }
 }

@@ -1,5 +1,6 @@
 //! The PTX emulator as a device.
 
+use std::ffi::c_int;
 use std::ops::Range;
 use std::ptr::NonNull;
 
@@ -27,7 +28,8 @@ impl Emulator {
             options::Schedule::Random => Schedule::Random,
             options::Schedule::Lockstep => Schedule::Lockstep,
         };
-        let machine = Machine::new(Config { schedule, seed: options.seed, ..Config::default() });
+        let Options { seed, check, profile, .. } = *options;
+        let machine = Machine::new(Config { schedule, seed, check, profile, ..Config::default() });
         Self { machine, module: None, shared: Vec::new() }
     }
 
@@ -132,6 +134,16 @@ impl Device for Emulator {
             Err(LaunchError::Fault(fault)) => Ok(Err(Halt::Fault(fault.to_string()))),
             Err(invalid) => Err(invalid.into()),
         }
+    }
+
+    fn conclude(&self, ended: Result<c_int, Halt>, options: &Options) -> Result<c_int, Halt> {
+        if options.profile {
+            crate::say(self.machine.profile());
+        }
+        if let Ok(_) | Err(Halt::Server(Stop::Exit(_))) = ended {
+            self.machine.check_leaks().map_err(|leaks| Halt::Fault(leaks.to_string()))?;
+        }
+        ended
     }
 
     fn counts(&self) -> Vec<(&'static str, u64)> {

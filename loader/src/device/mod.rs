@@ -3,6 +3,7 @@
 mod cuda;
 mod emulator;
 
+use std::ffi::c_int;
 use std::fs::File;
 use std::ops::Range;
 use std::ptr::NonNull;
@@ -64,6 +65,17 @@ pub trait Device {
         Vec::new()
     }
 
+    /// Has the last word on a run, which has `ended` with a status or else halted.
+    fn conclude(&self, ended: Result<c_int, Halt>, options: &Options) -> Result<c_int, Halt> {
+        ended.map_err(|halt| match halt {
+            Halt::Fault(report) => Halt::Fault(format!(
+                "{report}\nhelp: the emulator may explain it: {}",
+                options.emulator_command()
+            )),
+            halt => halt,
+        })
+    }
+
     fn set_variable(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
         let variable =
             self.variable(name).with_context(|| format!("the image has no variable `{name}`"))?;
@@ -88,8 +100,12 @@ pub fn open(options: &Options, image: &Image) -> Result<Box<dyn Device>> {
             "this loader has no back end for AMD GPUs: run their images with LLVM's amdhsa-loader"
         );
     }
-    if options.device == Choice::Emulator {
-        return Ok(Box::new(emulator::Emulator::new(options)));
+    match (&options.device, options.needing_emulator()) {
+        (Choice::Emulator, _) | (Choice::Auto, Some(_)) => {
+            return Ok(Box::new(emulator::Emulator::new(options)));
+        }
+        (_, Some(option)) => bail!("{option} works only with --device emu"),
+        (_, None) => {}
     }
     let gpus = cuda::devices()?;
     let chosen = match &options.device {

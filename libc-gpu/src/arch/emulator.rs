@@ -1,0 +1,61 @@
+//! Tells the PTX emulator about the heap's blocks, as `docs/emulator.md` describes.
+//!
+//! Each function is a comment in the PTX, so on a GPU it returns its first argument at no cost.
+//! Under `--check` a program's pointer differs from the *plain* one that the allocator knows.
+
+use core::ptr::NonNull;
+
+macro_rules! tell {
+    ($hook:literal, $changed:ident $(, $other:expr)?) => {{
+        #[cfg_attr(not(target_arch = "nvptx64"), expect(unused_mut))]
+        let mut value = $changed;
+        #[cfg(target_arch = "nvptx64")]
+        // SAFETY: it is a comment.
+        unsafe {
+            core::arch::asm!(
+                concat!("// emulator.heap.", $hook, ";"),
+                inout(reg64) value,
+                $(in(reg64) $other,)?
+                options(nostack),
+            );
+        }
+        $(let _ = $other;)?
+        value
+    }};
+}
+
+/// Applies a hook that turns one pointer to a block into another.
+fn map(block: NonNull<u8>, hook: impl FnOnce(*mut u8) -> *mut u8) -> NonNull<u8> {
+    // SAFETY: the emulator answers with an address of the same block.
+    unsafe { NonNull::new_unchecked(hook(block.as_ptr())) }
+}
+
+/// The program's pointer to a new block of `size` undefined bytes. Call it last.
+pub(crate) fn allocated(plain: NonNull<u8>, size: usize) -> NonNull<u8> {
+    map(plain, |pointer| tell!("allocate {}, {}", pointer, size))
+}
+
+/// The same, for a block that has been cleared.
+pub(crate) fn allocated_zeroed(plain: NonNull<u8>, size: usize) -> NonNull<u8> {
+    map(plain, |pointer| tell!("allocate_zeroed {}, {}", pointer, size))
+}
+
+/// Says that the program's `block` now has `size` bytes.
+pub(crate) fn resized(block: NonNull<u8>, size: usize) -> NonNull<u8> {
+    map(block, |pointer| tell!("resize {}, {}", pointer, size))
+}
+
+/// The plain pointer to a block that the program gives up. Call it first.
+pub(crate) fn freed(block: NonNull<u8>) -> NonNull<u8> {
+    map(block, |pointer| tell!("free {}", pointer))
+}
+
+/// The plain pointer to a block that stays live.
+pub(crate) fn plain(block: NonNull<u8>) -> NonNull<u8> {
+    map(block, |pointer| tell!("plain {}", pointer))
+}
+
+/// How many bytes the program may use of a `block` that has `room` for that many or more.
+pub(crate) fn usable(room: usize, block: NonNull<u8>) -> usize {
+    tell!("size {}, {}", room, block.as_ptr())
+}

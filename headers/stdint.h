@@ -27,13 +27,14 @@ typedef __UINT32_TYPE__ uint32_t;
 #define INT32_C(value) __INT32_C(value)
 #define UINT32_C(value) __UINT32_C(value)
 
-typedef __INT64_TYPE__ int64_t;
-typedef __UINT64_TYPE__ uint64_t;
-#define INT64_MIN (-__INT64_MAX__ - 1)
-#define INT64_MAX __INT64_MAX__
-#define UINT64_MAX __UINT64_MAX__
-#define INT64_C(value) __INT64_C(value)
-#define UINT64_C(value) __UINT64_C(value)
+/* `long`, as programs for Linux expect. clang would choose `long long` for NVPTX. */
+typedef long int64_t;
+typedef unsigned long uint64_t;
+#define INT64_MIN (-__LONG_MAX__ - 1)
+#define INT64_MAX __LONG_MAX__
+#define UINT64_MAX 18446744073709551615UL
+#define INT64_C(value) value##L
+#define UINT64_C(value) value##UL
 
 typedef __INT_LEAST8_TYPE__ int_least8_t;
 typedef __UINT_LEAST8_TYPE__ uint_least8_t;
@@ -53,11 +54,11 @@ typedef __UINT_LEAST32_TYPE__ uint_least32_t;
 #define INT_LEAST32_MAX __INT_LEAST32_MAX__
 #define UINT_LEAST32_MAX __UINT_LEAST32_MAX__
 
-typedef __INT_LEAST64_TYPE__ int_least64_t;
-typedef __UINT_LEAST64_TYPE__ uint_least64_t;
-#define INT_LEAST64_MIN (-__INT_LEAST64_MAX__ - 1)
-#define INT_LEAST64_MAX __INT_LEAST64_MAX__
-#define UINT_LEAST64_MAX __UINT_LEAST64_MAX__
+typedef long int_least64_t;
+typedef unsigned long uint_least64_t;
+#define INT_LEAST64_MIN (-__LONG_MAX__ - 1)
+#define INT_LEAST64_MAX __LONG_MAX__
+#define UINT_LEAST64_MAX 18446744073709551615UL
 
 typedef __INT_FAST8_TYPE__ int_fast8_t;
 typedef __UINT_FAST8_TYPE__ uint_fast8_t;
@@ -77,11 +78,11 @@ typedef __UINT_FAST32_TYPE__ uint_fast32_t;
 #define INT_FAST32_MAX __INT_FAST32_MAX__
 #define UINT_FAST32_MAX __UINT_FAST32_MAX__
 
-typedef __INT_FAST64_TYPE__ int_fast64_t;
-typedef __UINT_FAST64_TYPE__ uint_fast64_t;
-#define INT_FAST64_MIN (-__INT_FAST64_MAX__ - 1)
-#define INT_FAST64_MAX __INT_FAST64_MAX__
-#define UINT_FAST64_MAX __UINT_FAST64_MAX__
+typedef long int_fast64_t;
+typedef unsigned long uint_fast64_t;
+#define INT_FAST64_MIN (-__LONG_MAX__ - 1)
+#define INT_FAST64_MAX __LONG_MAX__
+#define UINT_FAST64_MAX 18446744073709551615UL
 
 typedef __INTMAX_TYPE__ intmax_t;
 typedef __UINTMAX_TYPE__ uintmax_t;

@@ -33,6 +33,7 @@ ssize_t pread(int __descriptor, void *__buffer, size_t __size, off_t __offset);
 ssize_t write(int __descriptor, const void *__data, size_t __size);
 ssize_t pwrite(int __descriptor, const void *__data, size_t __size, off_t __offset);
 off_t lseek(int __descriptor, off_t __offset, int __whence);
+int ftruncate(int __descriptor, off_t __length);
 int close(int __descriptor);
 int isatty(int __descriptor);
 int unlink(const char *__path);

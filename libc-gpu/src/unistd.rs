@@ -109,6 +109,15 @@ pub extern "C" fn lseek(descriptor: c_int, offset: off_t, whence: c_int) -> off_
     position.map(|position| position as off_t).or_set_errno(-1)
 }
 
+/// POSIX: cuts a file, or extends it with zeros.
+#[unsafe(no_mangle)]
+pub extern "C" fn ftruncate(descriptor: c_int, length: off_t) -> c_int {
+    let stream = Stream::from_descriptor(descriptor);
+    let truncate =
+        |length: u64| host::call(Opcode::SYS_TRUNCATE, [stream.0, length, 0], &[], &mut []);
+    errno::status(position(length).and_then(truncate))
+}
+
 /// POSIX: closes a descriptor.
 #[unsafe(no_mangle)]
 pub extern "C" fn close(descriptor: c_int) -> c_int {

@@ -63,6 +63,8 @@ opcodes! {
     SYS_TIME_ZONE = 16,
     /// Makes a write to a closed pipe fail with `EPIPE` if `[0]` is 1, or end the program if it is 0.
     SYS_IGNORE_SIGPIPE = 17,
+    /// Makes the file of stream `[0]` `[1]` bytes long.
+    SYS_TRUNCATE = 18,
 }
 
 /// In place of an offset: use the stream's position, and advance it.

@@ -153,7 +153,15 @@ impl Case {
             let program = product(&format!("{}.native", self.name))?;
             let mut clang = xtask::setup::llvm("clang");
             clang
-                .args(["-O1", "-w", "-fno-builtin", "-ffp-contract=off", "-D_GNU_SOURCE", "-I"])
+                .args([
+                    "-O1",
+                    "-w",
+                    "-fuse-ld=lld",
+                    "-fno-builtin",
+                    "-ffp-contract=off",
+                    "-D_GNU_SOURCE",
+                    "-I",
+                ])
                 .arg(crate::hermetic_directory());
             run(clang.arg(&self.source).args(["-lm", "-o"]).arg(&program)).map(|()| program)
         })?;

@@ -97,6 +97,7 @@ pub(super) async fn run(
         }
         Opcode::SYS_STAT => status(std::fs::metadata(path(input))),
         Opcode::SYS_FSTAT => status(streams.get(stream)?.file.metadata()),
+        Opcode::SYS_TRUNCATE => fs::ftruncate(&streams.get(stream)?.file, second).map(done),
         Opcode::SYS_UNLINK => fs::unlink(path(input)).map(done),
         Opcode::SYS_MKDIR => {
             fs::mkdir(path(input), Mode::from_bits_truncate(first as u32)).map(done)

@@ -25,7 +25,7 @@ int main(void) {
   SHOW(fputs("held back", file) >= 0);
   SHOW_ERRNO(fflush(file));
   SHOW(ferror(file));
-  SHOW_ERRNO(fwrite(large, 1, sizeof large, file));
+  SHOW_ERRNO(fwrite(large, 1, sizeof large, file) < sizeof large);
   fputs("held back", file);
   SHOW_ERRNO(fclose(file));
   setbuf(file = fopen("/dev/full", "w"), NULL);

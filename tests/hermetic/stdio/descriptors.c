@@ -25,6 +25,8 @@ int main(void) {
   SHOW_ERRNO(pread(file, text + 3, 5, 2));
   puts(text);
   SHOW_ERRNO(lseek(file, -1, SEEK_SET));
+  SHOW_ERRNO(ftruncate(file, 8));
+  SHOW_ERRNO(ftruncate(file, -1));
   SHOW_ERRNO(stat("folder/file", &status) + fstat(file, &same));
   SHOW(status.st_size * 10 + status.st_nlink);
   SHOW(status.st_mode);
@@ -44,7 +46,7 @@ int main(void) {
   SHOW_ERRNO(read(-1, text, 1));
   SHOW_ERRNO(fdopen(file, "r"));
   SHOW_ERRNO(unlink("folder"));
-  SHOW_ERRNO(unlink("folder/file") + remove("folder"));
+  SHOW(unlink("folder/file") + remove("folder"));
 
   close(creat("log", 0644));
   file = open("log", O_WRONLY | O_APPEND);

@@ -1,0 +1,60 @@
+//! The programs in `examples/` that the loader runs.
+
+use std::fs;
+
+use libc_gpu_tests::{Outcome, Status};
+
+use crate::program::{Program, assert_fails, run};
+
+#[test]
+fn the_readmes_first_command_counts_as_wc_does() {
+    let text = fs::read_to_string(xtask::root().join("README.md")).unwrap();
+    let words = text.split_ascii_whitespace().count();
+    let mut cargo = xtask::process::cargo();
+    let counted =
+        xtask::process::output(cargo.args(["xtask", "run", "examples/wc.c", "--", "README.md"]))
+            .unwrap();
+    assert_eq!(counted, format!("{} {words} {} README.md\n", text.lines().count(), text.len()));
+}
+
+#[test]
+fn json_indents_as_serde_does_and_places_its_errors() {
+    let program = Program::at("examples/json.c");
+    let value = serde_json::json!({"a": [1, -2.5, [], {}, [[true]]], "b": {"c": null, "d": "x y"}});
+    let indent = |text: &str| Outcome::of(&mut program.command(""), text.as_bytes()).unwrap();
+    assert_eq!(indent(&value.to_string()).stdout, format!("{value:#}\n"));
+    for (text, message) in [
+        ("[1,\n 2,]", "2:4: expected a value"),
+        ("{\"a\" 1}", "1:6: expected a colon"),
+        ("01", "1:2: expected the end"),
+    ] {
+        let outcome = indent(text);
+        assert!(
+            outcome.status == Status::Code(1) && outcome.stderr.contains(message),
+            "{outcome:?}"
+        );
+    }
+    assert_fails(&run(program.command("").arg("missing")), 1, "missing: No such file");
+}
+
+#[test]
+fn raytrace_writes_the_same_picture_from_any_grid() {
+    let program = Program::at("examples/raytrace.c");
+    let file = program.directory.path().join("picture.ppm");
+    let [alone, together] = ["", "--blocks 3 --threads 50 --schedule random"].map(|options| {
+        fs::write(&file, [0; 20_000]).unwrap();
+        assert_eq!(
+            run(program.command(options).arg(&file).args(["61", "40"])).status,
+            Status::Code(0)
+        );
+        fs::read(&file).unwrap()
+    });
+    assert!(alone == together);
+    let pixels = alone.strip_prefix(b"P6\n61 40\n255\n").unwrap().as_chunks::<3>().0;
+    let is_red = |[red, green, blue]: &&[u8; 3]| *red / 2 > *green.max(blue);
+    assert_eq!(pixels.len(), 61 * 40);
+    assert!(
+        pixels[0][2] > pixels[0][0] && pixels.iter().filter(is_red).count() > 20,
+        "no sky, or no red sphere"
+    );
+}

@@ -1,0 +1,174 @@
+//! One test for each way in which rustc, clang and LLVM give wrong code for a GPU unless corrected.
+
+use std::fs;
+
+use gpu_cc::Target;
+use libc_gpu_tests::{Outcome, Status, prefix, prefix_for};
+use xtask::device::ir::{Module, Symbol};
+use xtask::process::output;
+use xtask::setup::llvm;
+
+use crate::headers::api;
+use crate::program::{Program, assert_fails};
+
+pub fn library(target: Target) -> Module {
+    prefix_for(target);
+    xtask::device::optimized(target).unwrap()
+}
+
+fn has_attribute(module: &Module, line: &str, attribute: &str) -> bool {
+    let group = line.split([' ', ',']).find(|word| word.starts_with('#')).unwrap_or("#none");
+    module
+        .trailer
+        .iter()
+        .any(|line| line.starts_with(&format!("attributes {group} ")) && line.contains(attribute))
+}
+
+#[test]
+fn whatever_reaches_a_lane_operation_is_convergent() {
+    for target in Target::ALL {
+        let module = library(target);
+        let functions = || module.symbols.iter().filter(|symbol| symbol.is_function());
+        let is_convergent = |symbol: &Symbol| has_attribute(&module, &symbol.head, " convergent ");
+        let convergent: std::collections::HashSet<&str> = functions()
+            .filter(|symbol| is_convergent(symbol))
+            .map(|symbol| &*symbol.name)
+            .collect();
+        assert!(convergent.contains("printf") && convergent.contains("malloc"));
+        for function in functions() {
+            let mut calls = function.body.iter().filter(|line| line.contains("call "));
+            let lane_call =
+                calls.find(|line| convergent.contains(&*Symbol::new((*line).clone()).name));
+            assert!(
+                lane_call.is_none() || is_convergent(function),
+                "{} makes {lane_call:?}",
+                function.name
+            );
+        }
+        // The program's comparison may use lane operations too.
+        let sorts = functions().filter(|symbol| symbol.name.contains("sort"));
+        let indirect: Vec<_> = sorts
+            .flat_map(|sort| &sort.body)
+            .filter(|line| line.contains("call noundef i32 %"))
+            .collect();
+        assert!(
+            !indirect.is_empty()
+                && indirect.iter().all(|call| has_attribute(&module, call, " convergent "))
+        );
+    }
+}
+
+#[test]
+fn the_lock_of_a_port_is_fenced_on_nvptx() {
+    let ptx = Program::at("benches/footprint/puts.c").text();
+    let lines: Vec<&str> = ptx
+        .lines()
+        .map(str::trim)
+        .filter(|line| {
+            ["atom", "fence", "ld.", "st.", "bra", "@"].iter().any(|start| line.starts_with(start))
+        })
+        .collect();
+    let neighbours = |atomic: &str, offset: isize| -> Vec<&str> {
+        let places = (0..lines.len())
+            .filter(|&at| lines[at].starts_with("atom") && lines[at].contains(atomic));
+        places.map(|at| lines[at.strict_add_signed(offset)]).collect()
+    };
+    for fences in [neighbours(".or.b32", 1), neighbours(".and.b32", -1)] {
+        // `_start` also ORs the status in, which needs no fence.
+        let bare = fences.iter().filter(|line| **line != "fence.acq_rel.gpu;").count();
+        assert!(fences.len() > bare && bare <= 1, "{fences:?}");
+    }
+}
+
+#[test]
+fn the_archives_are_valid_ir_for_no_one_processor() {
+    for target in Target::ALL {
+        let module = library(target);
+        // What `VaList::arg` makes on NVPTX.
+        assert!(
+            module.symbols.iter().all(|symbol| !symbol.name.starts_with("llvm.ptrmask.p0.i32"))
+        );
+        assert!(module.trailer.iter().all(|line| !line.contains("target-cpu")));
+        let libc = target.library_directory(&prefix_for(target).0).join("libc.a");
+        let members = output(llvm("llvm-ar").arg("t").arg(libc)).unwrap();
+        assert!(
+            ["assert.o", "stdio-printf.o", "stdio-open.o"]
+                .iter()
+                .all(|member| members.lines().any(|line| line == *member))
+        );
+    }
+    for processor in ["gfx942", "gfx1030", "gfx1100"] {
+        Program::with_flags(
+            "#include <stdio.h>\nint main(void) { puts(\"\"); }",
+            &["-O2", &format!("-mcpu={processor}")],
+        );
+    }
+}
+
+#[test]
+fn every_declared_function_has_the_signature_that_clang_expects() {
+    for target in Target::ALL {
+        let (ours, clangs) =
+            (library(target), xtask::device::declared_by_clang(api(), target).unwrap());
+        for name in api().declared_functions().map(|function| &function.name) {
+            let defined = ours
+                .symbol(name)
+                .filter(|symbol| symbol.is_defined())
+                .unwrap_or_else(|| panic!("no {name}"));
+            assert_eq!(
+                defined.signature(),
+                clangs.symbol(name).unwrap().signature(),
+                "{name} for {target:?}"
+            );
+        }
+        let undefined = ours
+            .symbols
+            .iter()
+            .filter(|symbol| !symbol.is_defined() && !symbol.name.starts_with("llvm."));
+        assert_eq!(
+            undefined.map(|symbol| &*symbol.name).collect::<Vec<_>>(),
+            [""; 0],
+            "for {target:?}"
+        );
+    }
+}
+
+#[test]
+fn maths_calls_stay_calls() {
+    let source = "#include <math.h>\nint main(int argc, char **argv) { return (sin(argc) > 0.84) + (int)fmod(1e22 * argc, 7) * 2; }";
+    // 10^22 is a double, and leaves 4 when divided by 7.
+    assert_eq!(Program::new(source).run("").status, Status::Code(9));
+}
+
+#[test]
+fn printf_stays_ours_and_drops_its_floats_when_it_can() {
+    let [without, with] = ["without", "with"]
+        .map(|kind| Program::at(&format!("benches/footprint/printf_{kind}_floats.c")).text());
+    assert!(with.contains("c_format7decimal") && !without.contains("c_format7decimal"));
+}
+
+#[test]
+fn main_keeps_its_source_lines_when_it_is_inlined() {
+    let program = Program::with_flags(
+        "int main(int argc, char **argv) {\n  return *(volatile int *)(long)(argc - 1);\n}",
+        &["-O2", "-g"],
+    );
+    assert_fails(&program.run(""), 139, "program.c:2");
+}
+
+#[test]
+fn undefined_symbols_are_a_link_error_that_names_them() {
+    let directory = tempfile::tempdir().unwrap();
+    let (source, image) = (directory.path().join("a.c"), directory.path().join("a"));
+    fs::write(&source, "int fork(void); void sync(void); extern int missing[];\nint main(void) { sync(); return fork() + missing[1]; }").unwrap();
+    let outcome = Outcome::of(prefix().compiler().arg(&source).arg("-o").arg(&image), b"").unwrap();
+    ["`fork`", "`sync`", "`missing`"].iter().for_each(|name| assert_fails(&outcome, 1, name));
+    assert!(!image.exists());
+}
+
+#[test]
+fn large_state_is_not_spelled_out_in_an_image() {
+    let source = "#include <stdio.h>\n#include <stdlib.h>\nint main(void) { atexit(abort); return getchar() + !fopen(\"a\", \"r\"); }";
+    let ptx = Program::new(source).text();
+    assert!(ptx.lines().all(|line| line.len() < 2000));
+}

@@ -27,6 +27,13 @@
 #define __LIBC_GPU_C23 0
 #endif
 
+/* In C23, strtol and scanf's %i read 0b1 as binary. As with glibc, those are other functions. */
+#if defined(__STDC_VERSION__) && __STDC_VERSION__ > 201710L
+#define __LIBC_GPU_BINARY_PREFIX 1
+#else
+#define __LIBC_GPU_BINARY_PREFIX 0
+#endif
+
 #ifdef __cplusplus
 #define __LIBC_GPU_BEGIN extern "C" {
 #define __LIBC_GPU_END }

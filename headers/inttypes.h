@@ -16,9 +16,20 @@ typedef struct {
 #endif
 __INTMAX_TYPE__ imaxabs(__INTMAX_TYPE__ __value);
 imaxdiv_t imaxdiv(__INTMAX_TYPE__ __dividend, __INTMAX_TYPE__ __divisor);
+__INTMAX_TYPE__ strtoimax(const char *__text, char **__end, int __base);
+__UINTMAX_TYPE__ strtoumax(const char *__text, char **__end, int __base);
+__INTMAX_TYPE__ wcstoimax(const wchar_t *__text, wchar_t **__end, int __base);
+__UINTMAX_TYPE__ wcstoumax(const wchar_t *__text, wchar_t **__end, int __base);
 
 __LIBC_GPU_END
 /* End of generated declarations. */
+
+#if __LIBC_GPU_BINARY_PREFIX
+#pragma redefine_extname strtoimax __isoc23_strtoimax
+#pragma redefine_extname strtoumax __isoc23_strtoumax
+#pragma redefine_extname wcstoimax __isoc23_wcstoimax
+#pragma redefine_extname wcstoumax __isoc23_wcstoumax
+#endif
 
 #define PRId8 __INT8_FMTd__
 #define SCNd8 PRId8

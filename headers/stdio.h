@@ -64,6 +64,12 @@ int getc(FILE *__file);
 int getchar(void);
 int ungetc(int __character, FILE *__file);
 char *fgets(char *__line, int __size, FILE *__file);
+int scanf(const char *__format, ...) __LIBC_GPU_FORMAT(__scanf__, 1, 2);
+int vscanf(const char *__format, __builtin_va_list __arguments) __LIBC_GPU_FORMAT(__scanf__, 1, 0);
+int fscanf(FILE *__file, const char *__format, ...) __LIBC_GPU_FORMAT(__scanf__, 2, 3);
+int vfscanf(FILE *__file, const char *__format, __builtin_va_list __arguments) __LIBC_GPU_FORMAT(__scanf__, 2, 0);
+int sscanf(const char *__text, const char *__format, ...) __LIBC_GPU_FORMAT(__scanf__, 2, 3);
+int vsscanf(const char *__text, const char *__format, __builtin_va_list __arguments) __LIBC_GPU_FORMAT(__scanf__, 2, 0);
 int feof(FILE *__file);
 int ferror(FILE *__file);
 void clearerr(FILE *__file);
@@ -101,6 +107,15 @@ int fileno(FILE *__file);
 
 __LIBC_GPU_END
 /* End of generated declarations. */
+
+#if __LIBC_GPU_BINARY_PREFIX
+#pragma redefine_extname scanf __isoc23_scanf
+#pragma redefine_extname fscanf __isoc23_fscanf
+#pragma redefine_extname sscanf __isoc23_sscanf
+#pragma redefine_extname vscanf __isoc23_vscanf
+#pragma redefine_extname vfscanf __isoc23_vfscanf
+#pragma redefine_extname vsscanf __isoc23_vsscanf
+#endif
 
 #define stdin stdin
 #define stdout stdout

@@ -44,13 +44,27 @@ void abort(void) __attribute__((__noreturn__));
 int atexit(void (*__handler)(void));
 int at_quick_exit(void (*__handler)(void));
 int system(const char *__command);
+float strtof(const char *__text, char **__end);
+double strtod(const char *__text, char **__end);
+long double strtold(const char *__text, char **__end);
+double atof(const char *__text);
 void *malloc(size_t __size);
 void *calloc(size_t __count, size_t __size);
 void *realloc(void *__block, size_t __size);
 void free(void *__block);
 long strtol(const char *__text, char **__end, int __base);
+long long strtoll(const char *__text, char **__end, int __base);
 unsigned long strtoul(const char *__text, char **__end, int __base);
+unsigned long long strtoull(const char *__text, char **__end, int __base);
 int atoi(const char *__text);
+long atol(const char *__text);
+long long atoll(const char *__text);
+size_t __ctype_get_mb_cur_max(void);
+int mblen(const char *__bytes, size_t __size);
+int mbtowc(wchar_t *__wide, const char *__bytes, size_t __size);
+int wctomb(char *__bytes, wchar_t __wide);
+size_t mbstowcs(wchar_t *__target, const char *__source, size_t __size);
+size_t wcstombs(char *__target, const wchar_t *__source, size_t __size);
 int rand(void);
 void srand(unsigned __seed);
 void qsort(void *__base, size_t __count, size_t __size, int (*__compare)(const void *, const void *));
@@ -58,12 +72,26 @@ void *bsearch(const void *__key, const void *__base, size_t __count, size_t __si
 
 #if __LIBC_GPU_C23
 size_t memalignment(const void *__pointer);
+int strfromf(char *__text, size_t __size, const char *__format, float __value);
+int strfromd(char *__text, size_t __size, const char *__format, double __value);
+int strfroml(char *__text, size_t __size, const char *__format, long double __value);
 #endif
 
 #if __LIBC_GPU_EXTENSIONS
+#ifndef __LIBC_GPU_HAS_locale_t
+#define __LIBC_GPU_HAS_locale_t
+typedef void *locale_t;
+#endif
 int setenv(const char *__name, const char *__value, int __overwrite);
 int unsetenv(const char *__name);
 int putenv(char *__entry);
+float strtof_l(const char *__text, char **__end, locale_t __locale);
+double strtod_l(const char *__text, char **__end, locale_t __locale);
+long double strtold_l(const char *__text, char **__end, locale_t __locale);
+long strtol_l(const char *__text, char **__end, int __base, locale_t __locale);
+long long strtoll_l(const char *__text, char **__end, int __base, locale_t __locale);
+unsigned long strtoul_l(const char *__text, char **__end, int __base, locale_t __locale);
+unsigned long long strtoull_l(const char *__text, char **__end, int __base, locale_t __locale);
 long random(void);
 void srandom(unsigned __seed);
 int rand_r(unsigned *__state);
@@ -72,6 +100,21 @@ void qsort_r(void *__base, size_t __count, size_t __size, int (*__compare)(const
 
 __LIBC_GPU_END
 /* End of generated declarations. */
+
+#define MB_CUR_MAX (__ctype_get_mb_cur_max())
+
+#if __LIBC_GPU_BINARY_PREFIX
+#pragma redefine_extname strtol __isoc23_strtol
+#pragma redefine_extname strtoll __isoc23_strtoll
+#pragma redefine_extname strtoul __isoc23_strtoul
+#pragma redefine_extname strtoull __isoc23_strtoull
+#if __LIBC_GPU_EXTENSIONS
+#pragma redefine_extname strtol_l __isoc23_strtol_l
+#pragma redefine_extname strtoll_l __isoc23_strtoll_l
+#pragma redefine_extname strtoul_l __isoc23_strtoul_l
+#pragma redefine_extname strtoull_l __isoc23_strtoull_l
+#endif
+#endif
 
 #if __LIBC_GPU_EXTENSIONS
 #include <alloca.h>

@@ -14,6 +14,10 @@ typedef long ssize_t;
 #define __LIBC_GPU_HAS_off_t
 typedef long off_t;
 #endif
+#ifndef __LIBC_GPU_HAS_useconds_t
+#define __LIBC_GPU_HAS_useconds_t
+typedef unsigned useconds_t;
+#endif
 #define STDIN_FILENO 0
 #define STDOUT_FILENO 1
 #define STDERR_FILENO 2
@@ -39,6 +43,8 @@ int isatty(int __descriptor);
 int unlink(const char *__path);
 int rmdir(const char *__path);
 int access(const char *__path, int __what);
+unsigned sleep(unsigned __seconds);
+int usleep(useconds_t __microseconds);
 void _exit(int __status) __attribute__((__noreturn__));
 int getopt(int __argc, char *const *__argv, const char *__options);
 

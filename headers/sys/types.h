@@ -54,6 +54,22 @@ typedef long blkcnt_t;
 #define __LIBC_GPU_HAS_time_t
 typedef long time_t;
 #endif
+#ifndef __LIBC_GPU_HAS_clock_t
+#define __LIBC_GPU_HAS_clock_t
+typedef long clock_t;
+#endif
+#ifndef __LIBC_GPU_HAS_clockid_t
+#define __LIBC_GPU_HAS_clockid_t
+typedef int clockid_t;
+#endif
+#ifndef __LIBC_GPU_HAS_suseconds_t
+#define __LIBC_GPU_HAS_suseconds_t
+typedef long suseconds_t;
+#endif
+#ifndef __LIBC_GPU_HAS_useconds_t
+#define __LIBC_GPU_HAS_useconds_t
+typedef unsigned useconds_t;
+#endif
 #ifndef __LIBC_GPU_HAS_locale_t
 #define __LIBC_GPU_HAS_locale_t
 typedef void *locale_t;

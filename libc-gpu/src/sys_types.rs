@@ -26,6 +26,14 @@ pub type blksize_t = c_long;
 pub type blkcnt_t = c_long;
 /// Seconds since 1970.
 pub type time_t = c_long;
+/// Microseconds of a program's running.
+pub type clock_t = c_long;
+/// A clock.
+pub type clockid_t = c_int;
+/// Microseconds, or -1.
+pub type suseconds_t = c_long;
+/// Microseconds.
+pub type useconds_t = c_uint;
 /// A locale.
 pub type locale_t = *mut c_void;
 

@@ -46,6 +46,33 @@ pub fn grid_size() -> [u32; 3] {
     core::array::from_fn(|axis| dispatch().threads[axis].div_ceil(block_size()[axis].max(1)))
 }
 
+/// The counter's rate, under LLVM's name. A loader that knows better overwrites it.
+#[unsafe(no_mangle)]
+static mut __llvm_libc_clock_freq: u64 = 100_000_000;
+
+/// A counter that runs at a fixed rate, and is the same for the whole GPU.
+pub fn nanoseconds() -> u64 {
+    const SECOND: u64 = 1_000_000_000;
+    unsafe extern "unadjusted" {
+        #[link_name = "llvm.readsteadycounter"]
+        safe fn steady_counter() -> u64;
+    }
+    let (ticks, rate) = (steady_counter(), ticks_per_second());
+    ticks / rate * SECOND + ticks % rate * SECOND / rate
+}
+
+/// The rate of that counter.
+pub fn ticks_per_second() -> u64 {
+    // SAFETY: only the host writes it, before the first launch.
+    unsafe { __llvm_libc_clock_freq }.max(1)
+}
+
+/// Lets other waves run, for roughly no longer than `nanoseconds`.
+pub fn doze(nanoseconds: u64) {
+    // Each step is 64 cycles.
+    if nanoseconds < 10_000 { gcn::s_sleep::<2>() } else { gcn::s_sleep::<127>() }
+}
+
 /// Ends the kernel with an error.
 pub fn trap() -> ! {
     core::intrinsics::abort()

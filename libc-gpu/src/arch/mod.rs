@@ -6,7 +6,9 @@ pub(crate) mod emulator;
 mod target;
 
 pub(crate) use target::{LOCKSTEP, VARIADIC_ALIGNMENT};
-pub use target::{block_id, block_size, grid_size, thread_id, trap};
+pub use target::{
+    block_id, block_size, doze, grid_size, nanoseconds, thread_id, ticks_per_second, trap,
+};
 
 /// The most threads that a block can have.
 pub const MAX_BLOCK_SIZE: usize = 1024;

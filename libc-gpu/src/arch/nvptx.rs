@@ -22,6 +22,8 @@ unsafe extern "unadjusted" {
     safe fn vote_ballot(lanes: u32, vote: bool) -> u32;
     #[link_name = "llvm.nvvm.nanosleep"]
     safe fn nanosleep(nanoseconds: u32);
+    #[link_name = "llvm.nvvm.read.ptx.sreg.globaltimer"]
+    safe fn globaltimer() -> u64;
     #[link_name = "llvm.trap"]
     safe fn llvm_trap() -> !;
 }
@@ -52,6 +54,22 @@ special_registers! {
     block_id = "ctaid";
     /// The blocks in the grid.
     grid_size = "nctaid";
+}
+
+/// A counter that runs at a fixed rate, and is the same for the whole GPU.
+pub fn nanoseconds() -> u64 {
+    globaltimer()
+}
+
+/// The rate of that counter.
+pub fn ticks_per_second() -> u64 {
+    1_000_000_000
+}
+
+/// Lets other warps run, for roughly no longer than `nanoseconds`.
+pub fn doze(nanoseconds: u64) {
+    // The instruction may take twice what it is asked for, and a millisecond at most.
+    nanosleep((nanoseconds / 2).min(1_000_000) as u32);
 }
 
 /// Ends the kernel with an error.

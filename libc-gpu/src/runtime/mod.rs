@@ -3,8 +3,12 @@
 pub(crate) mod ending;
 pub mod ffi;
 pub mod host;
+pub(crate) mod multibyte;
+pub(crate) mod numbers;
 pub(crate) mod per_thread;
+pub(crate) mod scan;
 pub(crate) mod startup;
 pub mod stream;
 pub(crate) mod sync;
+pub mod text;
 pub(crate) mod variadic;

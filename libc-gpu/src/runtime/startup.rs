@@ -4,7 +4,7 @@ use core::ffi::c_char;
 
 use super::{ending, stream};
 use crate::errno::Errno;
-use crate::stdlib;
+use crate::{locale, stdlib, time};
 
 /// An element of the init or the fini array.
 pub(crate) type Entry = *const extern "C" fn();
@@ -13,6 +13,7 @@ pub(crate) type Entry = *const extern "C" fn();
 #[unsafe(no_mangle)]
 extern "C" fn __libc_gpu_enter_thread() {
     Errno(0).set();
+    locale::enter_thread();
 }
 
 /// Sets the library up for a whole program, and runs its constructors.
@@ -28,6 +29,7 @@ unsafe extern "C" fn __libc_gpu_begin(
     fini_end: Entry,
 ) {
     stream::FLUSHED_AT_EXIT.set(true);
+    time::begin();
     // SAFETY: nothing else uses the two variables yet, and the walk stays within its array.
     unsafe {
         stdlib::environ = envp;

@@ -3,7 +3,7 @@
 use core::ffi::{VaList, c_char};
 use core::ptr;
 
-use c_format::{Alignment, Arguments};
+use c_format::{Alignment, Arguments, Encoding};
 
 use super::ffi;
 use crate::arch::VARIADIC_ALIGNMENT;
@@ -60,6 +60,10 @@ impl Arguments for Variadic {
     fn wide_character(&mut self, address: u64) -> u32 {
         // SAFETY: `new` was promised a wide string for this conversion.
         unsafe { (address as *const u32).read() }
+    }
+
+    fn encoding(&self) -> Encoding {
+        crate::locale::encoding()
     }
 
     fn store_count(&mut self, address: u64, size: u8, count: i32) {

@@ -6,6 +6,7 @@ mod open;
 mod position;
 mod printf;
 mod read;
+mod scanf;
 mod status;
 mod write;
 
@@ -17,6 +18,7 @@ pub use open::*;
 pub use position::*;
 pub use printf::*;
 pub use read::*;
+pub use scanf::*;
 pub use status::*;
 pub use write::*;
 

@@ -41,6 +41,7 @@ fn install(file: &File, opened: Result<State, Errno>) -> Result<&File, Errno> {
     let opened = opened.inspect_err(|_| stream::release(file))?;
     file.configure(|state| *state = opened);
     file.clear_indicators();
+    file.forget_orientation();
     Ok(file)
 }
 

@@ -70,14 +70,11 @@ unsafe fn to_memory(
     arguments: VaList<'_>,
     floats: bool,
 ) -> c_int {
-    // SAFETY: the caller vouches for the arguments and the room, of which one byte is kept back.
+    // SAFETY: the caller vouches for the arguments and the room.
     unsafe {
-        let mut spool = Spool::over(text.cast(), size.saturating_sub(1));
-        let length = compose(&mut spool, format, Variadic::new(&arguments), floats);
-        if size != 0 {
-            text.add(spool.used()).write(0);
-        }
-        length.or_set_errno(-1)
+        let arguments = Variadic::new(&arguments);
+        Spool::terminated(text, size, |spool| compose(spool, format, arguments, floats))
+            .or_set_errno(-1)
     }
 }
 

@@ -5,8 +5,14 @@ use gpu_cc::Target;
 use super::ir::{Module, Symbol};
 
 /// What the host finds by name. Kernels count too.
-const FOR_THE_HOST: [&str; 5] =
-    ["__llvm_rpc_client", "__libc_gpu_server", "__libc_gpu_heap", "__init_array_", "__fini_array_"];
+const FOR_THE_HOST: [&str; 6] = [
+    "__llvm_rpc_client",
+    "__llvm_libc_clock_freq",
+    "__libc_gpu_server",
+    "__libc_gpu_heap",
+    "__init_array_",
+    "__fini_array_",
+];
 
 pub(super) fn apply(module: &mut Module, target: Target) {
     module.trailer.iter_mut().for_each(forget_processor);

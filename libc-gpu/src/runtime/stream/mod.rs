@@ -10,9 +10,10 @@ mod mode;
 mod print;
 mod state;
 mod table;
+mod wide;
 
 use core::ptr;
-use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use core::sync::atomic::{AtomicI8, AtomicU64, Ordering::Relaxed};
 
 pub(crate) use backend::{Backend, MemoryFile};
 pub(crate) use buffer::{Buffer, Buffering};
@@ -21,6 +22,8 @@ pub(crate) use print::Spool;
 use rpc_proto::message::Stream;
 pub(crate) use state::State;
 pub(crate) use table::{STDERR, STDIN, STDOUT, claim, flush_all, flush_for_exit, release};
+use wide::Orientation;
+pub(crate) use wide::WideSpool;
 
 use super::host;
 use super::sync::{Flag, Mutex};
@@ -42,13 +45,16 @@ pub struct File {
     failed: Flag,
     /// Whether the buffer holds output. It lets `exit` pass a stream whose reader waits for input.
     dirty: Flag,
+    /// An [`Orientation`].
+    orientation: AtomicI8,
     state: Mutex<State>,
 }
 
 impl File {
     const fn new(state: State, direct: Stream) -> Self {
         let direct = AtomicU64::new(direct.0);
-        Self { direct, failed: Flag::new(), dirty: Flag::new(), state: Mutex::new(state) }
+        let (failed, dirty, orientation) = (Flag::new(), Flag::new(), AtomicI8::new(0));
+        Self { direct, failed, dirty, orientation, state: Mutex::new(state) }
     }
 
     /// A direct stream.
@@ -86,6 +92,7 @@ impl File {
 
     /// As [`File::with`], for input. A prompt that waits in a line buffer is shown first.
     pub(crate) fn reading<R>(&self, work: impl FnOnce(&mut State) -> R) -> R {
+        self.orient(Orientation::Less);
         if LOCKED_WRITERS.get() && ptr::eq(self, &STDIN) && STDOUT.dirty.get() {
             STDOUT.with(State::flush_line_buffer);
         }
@@ -106,6 +113,7 @@ impl File {
     /// Writes `bytes` as one piece, and leaves in it what the stream did not accept.
     #[inline(never)]
     pub fn write(&self, bytes: &mut &[u8]) -> Result<(), Errno> {
+        self.orient(Orientation::Less);
         let outcome = match self.direct() {
             Some(stream) => host::write_all(stream, bytes),
             None if LOCKED_WRITERS.get() => self.with(|state| state.write(bytes)),

@@ -4,12 +4,13 @@
 //! together send theirs together. If not, its length is now known, and the lane takes a turn of its
 //! own to compose it again and send it on as it comes.
 
+use core::ffi::c_char;
 use core::mem::MaybeUninit;
 
 use c_format::Sink;
 use rpc_proto::Warp;
 
-use super::{File, LOCKED_WRITERS, State};
+use super::{File, LOCKED_WRITERS, Orientation, State};
 use crate::arch::{self, ThisWarp};
 use crate::errno::{EBADF, EOVERFLOW, Errno};
 use crate::runtime::ffi;
@@ -45,6 +46,26 @@ impl Spool {
     pub(crate) unsafe fn over(buffer: *mut u8, room: usize) -> Self {
         let (source, outlet) = (core::ptr::null(), Outlet::Nowhere);
         Self { buffer, room, used: 0, dropped: 0, source, stride: 0, count: 0, outlet }
+    }
+
+    /// Lets `compose` fill the `size` bytes at `text` as `snprintf` does.
+    ///
+    /// # Safety
+    /// As many of those bytes as the text and its terminator fill are writable.
+    #[inline(always)]
+    pub(crate) unsafe fn terminated<R>(
+        text: *mut c_char,
+        size: usize,
+        compose: impl FnOnce(&mut Self) -> R,
+    ) -> R {
+        // SAFETY: the caller vouches for the room, of which one byte is kept back.
+        let mut spool = unsafe { Self::over(text.cast(), size.saturating_sub(1)) };
+        let result = compose(&mut spool);
+        if size != 0 {
+            // SAFETY: as above.
+            unsafe { text.add(spool.used).write(0) };
+        }
+        result
     }
 
     /// The number of bytes in the buffer.
@@ -123,6 +144,7 @@ impl File {
     /// and must neither use a stream nor call the host.
     #[inline(always)]
     pub(crate) fn print(&self, mut compose: impl FnMut(&mut Spool)) -> Result<(), Errno> {
+        self.orient(Orientation::Less);
         let mut chunk = MaybeUninit::<Chunk>::uninit();
         // SAFETY: the chunk outlives the spool.
         let mut spool = core::mem::ManuallyDrop::new(unsafe {

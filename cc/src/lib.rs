@@ -2,6 +2,7 @@
 
 mod arguments;
 mod clang;
+mod math;
 mod target;
 mod undefined;
 
@@ -30,9 +31,8 @@ pub fn run(prefix: &Path, arguments: Vec<OsString>) -> Result<ExitStatus> {
         "-fvisibility=hidden",
         // Else `printf` becomes a call of the vendor's own.
         "-fno-builtin-printf",
-        // Else `sin` and its kin become intrinsics that neither back end has.
-        "-fmath-errno",
     ]);
+    command.args(math::compile_flags());
     command.arg("--end-no-unused-arguments").args(&arguments.for_clang);
     // Last, so that the user's own system directories are searched first.
     command.args(["--start-no-unused-arguments", "-isystem"]).arg(target.include_directory(prefix));
@@ -58,6 +58,7 @@ fn link_flags(command: &mut Command, arguments: &Arguments, prefix: &Path) {
     if arguments.default_libraries {
         command.args(["-lm", "-lc"]);
     }
+    command.args(math::link_flags(target));
     // Code compiled at -O0 stays as it is. The rest needs the optimiser: it drops the unused parts
     // of the library, and fits the call of `main` to the parameters that `main` has.
     match target {

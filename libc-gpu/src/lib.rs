@@ -7,7 +7,7 @@
 //! The crate is empty unless it is built for a GPU, which `cargo xtask dist` does.
 #![cfg(any(target_arch = "nvptx64", target_arch = "amdgpu"))]
 #![no_std]
-#![feature(abi_unadjusted, c_variadic, link_llvm_intrinsics, macro_metavar_expr_concat)]
+#![feature(abi_unadjusted, c_variadic, f16, link_llvm_intrinsics, macro_metavar_expr_concat)]
 #![cfg_attr(target_arch = "nvptx64", feature(asm_experimental_arch))]
 #![cfg_attr(target_arch = "amdgpu", feature(core_intrinsics, gpu_intrinsics, stdarch_amdgpu))]
 #![allow(internal_features, reason = "the GPUs' instructions have no stable names")]
@@ -17,9 +17,11 @@ pub mod arch;
 pub mod runtime;
 
 pub mod assert;
+pub mod complex;
 pub mod ctype;
 pub mod errno;
 pub mod fcntl;
+pub mod fenv;
 pub mod getopt;
 pub mod inttypes;
 pub mod locale;

@@ -17,7 +17,8 @@ const FOR_BUILDING: &Packages = &[
     ("lld-22", "ld.lld-22"),
     ("llvm-22", "opt-22"),
 ];
-const FOR_TESTING: &Packages = &[("libmpfr-dev", "/usr/include/mpfr.h")];
+const FOR_TESTING: &Packages =
+    &[("libmpc-dev", "/usr/include/mpc.h"), ("libmpfr-dev", "/usr/include/mpfr.h")];
 
 /// The release of `ptxas` that the documented register counts come from.
 const CUDA_TOOLS: &str = "cuda-nvcc-tools=13.2.51";

@@ -1,6 +1,4 @@
-//! The three IEEE 754 binary formats behind one trait.
-
-use crate::hardware;
+//! The IEEE 754 binary formats behind one trait.
 
 /// An IEEE 754 binary format of at most 64 bits.
 ///
@@ -51,35 +49,6 @@ pub trait Float: Copy {
     #[inline(always)]
     fn magnitude(self) -> u64 {
         self.bits() & !Self::SIGN
-    }
-}
-
-/// A half-precision number, C's `_Float16`, as its encoding.
-#[derive(Clone, Copy, Debug)]
-pub struct Half(pub u16);
-
-impl Float for Half {
-    const BITS: u32 = 16;
-    const FRACTION_BITS: u32 = 10;
-
-    #[inline(always)]
-    fn bits(self) -> u64 {
-        self.0.into()
-    }
-
-    #[inline(always)]
-    fn with_bits(bits: u64) -> Self {
-        Self(bits as u16)
-    }
-
-    #[inline(always)]
-    fn widen(self) -> f64 {
-        hardware::widen_half(self.0)
-    }
-
-    #[inline(always)]
-    fn narrow(wide: f64) -> Self {
-        Self(hardware::narrow_to_half(wide))
     }
 }
 

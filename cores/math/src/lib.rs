@@ -13,6 +13,9 @@ mod checked;
 pub mod complex;
 mod elementary;
 mod float;
+#[cfg_attr(any(target_arch = "nvptx64", target_arch = "amdgpu"), path = "half/device.rs")]
+#[cfg_attr(not(any(target_arch = "nvptx64", target_arch = "amdgpu")), path = "half/host.rs")]
+mod half;
 mod half_turns;
 mod hardware;
 mod nan;
@@ -27,7 +30,8 @@ pub mod wide;
 pub use arithmetic::*;
 pub use checked::{Checked, Error};
 pub use elementary::*;
-pub use float::{Float, Half};
+pub use float::Float;
+pub use half::Half;
 pub use half_turns::*;
 pub use nan::*;
 pub use near_one::*;

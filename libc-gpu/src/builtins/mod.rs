@@ -1,1 +1,5 @@
-//! What compilers call behind a program's back.
+//! What compilers call behind a program's back, under the names of GCC's runtime library.
+
+mod complex;
+mod power;
+mod wide;

@@ -82,7 +82,7 @@ pub fn build(target: Target) -> Result<PathBuf> {
 
     let api = Api::read()?;
     let mut library = link("libc_gpu")?;
-    adapters::apply(&mut library, &declared_by_clang(&api, target)?);
+    adapters::apply(&mut library, &declared_by_clang(&api, target)?, &api);
     let mut library = optimize(&library, &work.join("library.ll"))?;
     fs::write(work.join("optimized.ll"), library.to_string())?;
     for (member, text) in split::into_members(&mut library, &api) {

@@ -34,10 +34,7 @@ impl Format {
     pub fn round(self, x: f64) -> f64 {
         match self {
             Self::Half if x.abs() >= 65520.0 => f64::INFINITY.copysign(x),
-            Self::Half => {
-                let unit = f64::from_bits(x.to_bits() & 0x7ff << 52).max(2f64.powi(-14)) / 1024.0;
-                (x / unit).round_ties_even() * unit
-            }
+            Self::Half => (x / half_unit(x)).round_ties_even() * half_unit(x),
             Self::Single => f64::from(x as f32),
             Self::Double => x,
         }
@@ -73,8 +70,15 @@ impl Format {
     }
 }
 
+/// The unit in the last place of half precision, at `x`.
+fn half_unit(x: f64) -> f64 {
+    f64::from_bits(x.to_bits() & 0x7ff << 52).max(2f64.powi(-14)) / 1024.0
+}
+
 impl Function {
     /// `count` seeded calls, after every combination of special numbers if the function is real.
+    ///
+    /// Where `count` is enough for every argument that there is, those are the calls.
     pub fn samples(&self, format: Format, count: usize) -> Vec<Arguments> {
         let specials = format.specials();
         let mut calls: Vec<Arguments> = match self.exact {
@@ -85,6 +89,12 @@ impl Function {
                 .collect(),
             _ => Vec::new(),
         };
+        if format == Format::Half && matches!(self.exact, Exact::Unary(_)) && count >= 1 << 16 {
+            let next = |x: &f64| Some(x + half_unit(*x)).filter(|&x| x < 65536.0);
+            let magnitudes = std::iter::successors(Some(0.0), next);
+            calls.extend(magnitudes.flat_map(|x| [x, -x]).map(|x| [x, 0.0, 0.0, 0.0]));
+            return calls;
+        }
         let mut rng = Rng::with_seed(1);
         calls.extend((0..count).map(|_| self.sample(format, &mut rng).map(|x| format.round(x))));
         calls

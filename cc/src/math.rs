@@ -1,0 +1,42 @@
+//! Keeps maths away from the LLVM operations that the GPU back ends lack.
+//!
+//! `llvm.sin` and its kin crash both back ends or become rough approximations, and `frem` is
+//! inexact on NVPTX. Neither back end can call a library in their place, so clang must make the
+//! calls itself.
+
+use crate::Target;
+
+/// The builtins that become such an operation in any case: each one's name, the library's function
+/// for it, and that function's result and parameters.
+const REDIRECTED: [(&str, &str, &str, &str); 6] = [
+    ("modf", "modf", "double", "double, double *"),
+    ("modff", "modff", "float", "float, float *"),
+    ("modfl", "modfl", "long double", "long double, long double *"),
+    ("powi", "__powidf2", "double", "double, int"),
+    ("powif", "__powisf2", "float", "float, int"),
+    ("powil", "__powidf2", "double", "double, int"),
+];
+
+/// What clang needs to compile maths, whatever the user's flags are.
+pub(crate) fn compile_flags() -> Vec<String> {
+    // clang calls a function that may set `errno`. Behind `-Xclang`, this outlasts `-ffast-math`
+    // and `-fno-math-errno`, and leaves the rest of their meaning alone.
+    let mut flags = vec!["-Xclang".to_owned(), "-fmath-errno".to_owned()];
+    flags.extend(["modf", "modff", "modfl"].map(|name| format!("-fno-builtin-{name}")));
+    // A builtin needs no header, so each macro declares its function for itself.
+    flags.extend(REDIRECTED.map(|(name, symbol, result, parameters)| {
+        let local = format!("__libc_gpu_{name}");
+        let declaration = format!("extern {result} {local}({parameters}) __asm__(\"{symbol}\")");
+        format!("-D__builtin_{name}(x, y)=(__extension__({{ {declaration}; {local}(x, y); }}))")
+    }));
+    flags
+}
+
+/// What the back end needs when it runs at the end of the link.
+pub(crate) fn link_flags(target: Target) -> &'static [&'static str] {
+    match target {
+        // Else it crashes on a cast between a float and a 128-bit integer.
+        Target::Nvptx => &["-Wl,--plugin-opt=-expand-fp-convert-bits=64"],
+        Target::Amdgpu => &[],
+    }
+}

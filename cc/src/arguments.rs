@@ -4,7 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 use crate::{Processor, Target};
 
@@ -20,6 +20,7 @@ pub(crate) struct Arguments {
     pub(crate) output: PathBuf,
     pub(crate) start_files: bool,
     pub(crate) default_libraries: bool,
+    pub(crate) heap_arena: Option<u64>,
 }
 
 impl Arguments {
@@ -31,6 +32,7 @@ impl Arguments {
             output: "a.out".into(),
             start_files: true,
             default_libraries: true,
+            heap_arena: None,
         };
         let (mut has_input, mut stops_early) = (false, false);
         let (mut triple, mut processor): (Option<Target>, Option<Processor>) = (None, None);
@@ -40,6 +42,7 @@ impl Arguments {
             match text.split_once('=').unwrap_or((&text, "")) {
                 ("-march" | "-mcpu", name) => processor = Some(Processor::named(name)?),
                 ("--target", name) => triple = Some(target_named(name)?),
+                ("--heap-arena", size) => this.heap_arena = Some(arena_size(size)?),
                 ("-nostartfiles", _) => this.start_files = false,
                 ("-nodefaultlibs" | "-nolibc", _) => this.default_libraries = false,
                 ("-nostdlib", _) => (this.start_files, this.default_libraries) = (false, false),
@@ -69,6 +72,12 @@ impl Arguments {
         };
         Ok(this)
     }
+}
+
+fn arena_size(text: &str) -> Result<u64> {
+    let size = crate::arena::parse_size(text).with_context(|| format!("--heap-arena={text}"))?;
+    ensure!(size <= 1 << 40, "--heap-arena={text}: a heap has at most 1024G");
+    Ok(size)
 }
 
 fn target_named(triple: &str) -> Result<Target> {

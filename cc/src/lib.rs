@@ -1,5 +1,6 @@
 //! A thin driver over clang, which compiles and links for a GPU with libc-gpu.
 
+mod arena;
 mod arguments;
 mod clang;
 mod math;
@@ -11,6 +12,7 @@ use std::path::Path;
 use std::process::{Command, ExitStatus};
 
 use anyhow::{Context, Result};
+use tempfile::NamedTempFile;
 
 use crate::arguments::Arguments;
 pub use crate::clang::{LLVM_VERSION, find_clang};
@@ -40,6 +42,9 @@ pub fn run(prefix: &Path, arguments: Vec<OsString>) -> Result<ExitStatus> {
     if arguments.links {
         link_flags(&mut command, &arguments, prefix);
     }
+    let arena = arguments.heap_arena.filter(|_| arguments.links);
+    let arena = arena.map(|size| arena::module(target, size)).transpose()?;
+    command.args(arena.as_ref().map(NamedTempFile::path));
 
     let status = command.status().with_context(|| format!("cannot run {}", clang.display()))?;
     if status.success() && arguments.links && target == Target::Nvptx {

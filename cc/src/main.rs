@@ -14,6 +14,7 @@ Usage: gpu-cc [clang's options] FILES [-o OUTPUT]
 Options:
   -march=sm_NN      Build PTX for this NVIDIA GPU and later ones [default: sm_70]
   -mcpu=gfxNNN      Build a code object for this AMD GPU
+  --heap-arena=SIZE The heap under a host other than gpu-loader [default: 64M]
   -nostartfiles     Leave out the kernels that run `main`
   --print-sysroot   Print the directory that holds the headers and archives
 

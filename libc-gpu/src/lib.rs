@@ -25,6 +25,7 @@ pub mod fenv;
 pub mod getopt;
 pub mod inttypes;
 pub mod locale;
+pub mod malloc;
 pub mod math;
 pub mod signal;
 pub mod stdbit;

@@ -7,3 +7,4 @@ mod io;
 mod loader;
 mod program;
 mod toolchain;
+mod heap;

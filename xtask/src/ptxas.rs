@@ -10,6 +10,7 @@ use anyhow::{Context, Result, ensure};
 pub const FOOTPRINT_TARGETS: &[(&str, u64, u64)] = &[
     ("assert", 40, 40_000),
     ("puts", 40, 40_000),
+    ("malloc_and_free", 48, 150_000),
     ("printf_without_floats", 56, 100_000),
     ("printf_with_floats", 80, 250_000),
 ];

@@ -25,6 +25,19 @@ fn has_bit(word: u64, chunk: u32) -> bool {
     word >> (chunk % 64) & 1 != 0
 }
 
+/// The number of the set bit that has `skip` set bits below it.
+#[inline]
+fn nth_bit(word: u64, mut skip: u32) -> u32 {
+    let (mut bit, mut part) = (0, word as u32);
+    if part.count_ones() <= skip {
+        (skip, bit, part) = (skip - part.count_ones(), 32, (word >> 32) as u32);
+    }
+    for _ in 0..skip {
+        part &= part - 1;
+    }
+    bit + part.trailing_zeros()
+}
+
 /// The `value` of this lane's `head` if that is one of `senders`, or else 0.
 #[inline]
 fn read_head<W: Warp>(group: Group<W>, senders: LaneMask, head: u32, value: u64) -> u64 {
@@ -54,12 +67,12 @@ impl Heap {
     pub(crate) fn take_chunks<W: Warp>(self, group: Group<W>, mut request: Request) -> u32 {
         let class = request.class();
         let capacity = || class.map_or(0, |class| self.chunks_per_slab(class));
+        let is_one_team = class.is_some() && request.team_size() == group.lanes().count();
         let has_row = loop {
             let is_head = class.is_some() && request.head() == group.warp().lane();
             let taken = is_head && self.take_row(request);
             group.sync();
             let winners = group.ballot(taken);
-            let is_one_team = class.is_some() && request.team_size() == group.lanes().count();
             if winners.0 != 0 || !group.any(is_one_team) {
                 break has_bit(winners.0, request.head());
             }
@@ -67,26 +80,27 @@ impl Heap {
             request = request.in_team(first + group.rank(), request.head(), request.team_size());
         };
         if has_row || class.is_none() {
-            request.place()
-        } else {
-            self.take_any(request, capacity(), group.rank())
+            return request.place();
         }
+        // Alike within a team, and as different as can be from one call to the next.
+        let salt = if is_one_team { request.place() - group.rank() } else { request.head() };
+        self.take_any(request, capacity(), salt)
     }
 
     /// The first of as many free chunks in a row as there are lanes. Each lane looks in one word.
     #[inline]
     fn find_row<W: Warp>(self, group: Group<W>, request: Request, capacity: u32) -> Option<u32> {
-        let word = self.word_to_try(request, capacity);
+        let word = self.word_to_try(capacity, request.place());
         let free = self.free_bits(request.at(), capacity, word);
         let bit = free.trailing_zeros() % 64;
         let finders = group.ballot(!(free >> bit) & low_bits(group.lanes().count()) == 0);
         (finders.0 != 0).then(|| group.read_lane(finders.first(), word * 64 + bit))
     }
 
-    /// Spreads lanes over neighbouring words, and warps over the slab.
+    /// Spreads warps over a slab's words.
     #[inline]
-    fn word_to_try(self, request: Request, capacity: u32) -> u32 {
-        (self.sidestep(16) + request.place()) % capacity.div_ceil(64).max(1)
+    fn word_to_try(self, capacity: u32, salt: u32) -> u32 {
+        (self.sidestep(16) + salt) % capacity.div_ceil(64).max(1)
     }
 
     /// Takes all of the row that a head hopes for, or none of it. It lies in one word or two.
@@ -111,21 +125,25 @@ impl Heap {
         false
     }
 
-    /// Takes a chunk for this lane alone, while other lanes do the same. Its reservation says that one
-    /// exists.
+    /// Takes a chunk for this lane alone. Its reservation says that one exists. The lanes of a team
+    /// count free chunks from the same word on, and each takes another.
     #[inline]
-    fn take_any(self, request: Request, capacity: u32, rank: u32) -> u32 {
-        let (span, mut word) = (request.at(), self.word_to_try(request, capacity));
+    fn take_any(self, request: Request, capacity: u32, salt: u32) -> u32 {
+        let (span, mut word) = (request.at(), self.word_to_try(capacity, salt + salt / 32));
+        let mut skip = request.place() % request.team_size().max(1);
         loop {
-            let free = self.free_bits(span, capacity, word);
-            if free == 0 {
+            let mut free = self.free_bits(span, capacity, word);
+            while free.count_ones() <= skip {
+                skip -= free.count_ones();
                 word = if (word + 1) * 64 < capacity { word + 1 } else { 0 };
-                continue;
+                free = self.free_bits(span, capacity, word);
             }
-            let bit = (free.rotate_right(2 * rank).trailing_zeros() + 2 * rank) % 64;
+            let turn = 2 * request.head();
+            let bit = (nth_bit(free.rotate_right(turn), skip) + turn) % 64;
             if !has_bit(self.detail_word(span, word).fetch_or(1 << bit, Acquire), bit) {
                 return word * 64 + bit;
             }
+            skip = 0;
         }
     }
 

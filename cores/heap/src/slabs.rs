@@ -112,9 +112,8 @@ impl Heap {
     /// register in every kernel that allocates.
     #[inline]
     fn reserve(self, class: Class, wanted: u32, head_start: u32) -> (u32, Grant) {
-        // ORDERING: relaxed, as a hint guards nothing. It is a position, stored XORed with the
-        // shard's number so that shards start apart.
-        let mut position = (self.slab_hint(class).load(Relaxed) as u32 ^ self.shard()) + head_start;
+        let first_hint = self.hinted_position(class);
+        let mut position = first_hint + head_start;
         let mut set = Set::open(class);
         let (mut hinted, mut losses) = (head_start == 0, 0);
         loop {
@@ -133,19 +132,23 @@ impl Heap {
             }
             let span = self.mirror(Set::EMPTY, position);
             let grant = self.reserve_in(span, class, wanted);
-            let outdated = grant.has(Grant::NO_ROOM) && !hinted;
-            if outdated {
+            let mut news = grant.has(Grant::NEWS);
+            // A slab that becomes a shard's own leaves the index, or all shards would crowd into it.
+            // It stays if others of this shard are searching too.
+            let adopts = grant.count() != 0 && !hinted && head_start == 0;
+            let shared = adopts && (losses != 0 || self.hinted_position(class) != first_hint);
+            if !hinted && (adopts || grant.has(Grant::NO_ROOM)) {
                 self.remove(set, span);
+                news |= shared || !adopts;
             }
-            if outdated || grant.has(Grant::NEWS) {
+            if news {
                 self.announce(span);
             }
+            if adopts {
+                self.slab_hint(class).store(u64::from(position ^ self.shard()), Relaxed);
+            }
             if grant.count() != 0 {
-                let searched = !hinted && head_start == 0;
-                if searched {
-                    self.slab_hint(class).store(u64::from(position ^ self.shard()), Relaxed);
-                }
-                let scraps = searched && grant.ticket() != 0 && 2 * grant.count() < wanted;
+                let scraps = adopts && grant.ticket() != 0 && 2 * grant.count() < wanted;
                 return (span, grant.with(Grant::SCRAPS, scraps));
             }
             losses += u32::from(grant.has(Grant::CROWDED));
@@ -153,6 +156,14 @@ impl Heap {
             position = if stays_ahead { position + self.sidestep(losses) } else { 0 };
             (set, hinted) = (Set::open(class), false);
         }
+    }
+
+    /// Where this shard last found room for `class`. It is stored XORed with the shard's number, so
+    /// that shards start apart.
+    #[inline]
+    fn hinted_position(self, class: Class) -> u32 {
+        // ORDERING: relaxed, here and in the store, as a hint guards nothing.
+        self.slab_hint(class).load(Relaxed) as u32 ^ self.shard()
     }
 
     /// Reserves up to `wanted` chunks in `span`, making it a slab of `class` if it is empty.
@@ -164,10 +175,7 @@ impl Heap {
         if state.class() != Some(class) && state.is_empty() {
             let count = wanted.min(capacity);
             match self.seize(span, state, state.into_slab(class, count)) {
-                Ok(()) => {
-                    let flag = if count < capacity { Grant::NEWS } else { Grant::NO_ROOM };
-                    return Grant::new(0, count).with(flag, true);
-                }
+                Ok(()) => return Grant::new(0, count),
                 Err(now) => state = now,
             }
             crowded = state.class() == Some(class);
@@ -181,11 +189,7 @@ impl Heap {
         let before = State(self.state_word(span).fetch_add(asked.into(), Acquire));
         let ticket = if before.class() == Some(class) { before.count() } else { capacity };
         let count = asked.min(capacity.saturating_sub(ticket));
-        let news = if count < asked {
-            self.unreserve(span, asked - count)
-        } else {
-            ticket == 0 && count < capacity
-        };
+        let news = count < asked && self.unreserve(span, asked - count);
         Grant::new(ticket, count)
             .with(Grant::NEWS, news)
             .with(Grant::NO_ROOM, ticket + count >= capacity)

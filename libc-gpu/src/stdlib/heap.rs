@@ -1,23 +1,16 @@
-//! The heap.
+//! The allocation functions. `gpu_heap` does the work, for all the lanes that call together.
 
-use core::ffi::c_void;
+use core::ffi::{c_int, c_void};
+use core::mem::MaybeUninit;
 use core::ptr::{self, NonNull};
 
-use gpu_heap::{Heap, Misuse};
-use rpc_proto::image::HeapRegion;
+use gpu_heap::Misuse;
 
+use super::arena::heap;
 use crate::arch::emulator;
-use crate::errno::{ENOMEM, OrSetErrno};
+use crate::errno::{EINVAL, ENOMEM, OrSetErrno};
 use crate::runtime::ending;
 use crate::{arch, string};
-
-#[unsafe(no_mangle)]
-static mut __libc_gpu_heap: HeapRegion = HeapRegion { base: 0, size: 0 };
-
-fn heap() -> Heap {
-    // SAFETY: only the loader writes the region, which is zeroed memory that nothing else uses.
-    unsafe { Heap::over(__libc_gpu_heap.base as *mut u8, __libc_gpu_heap.size as usize) }
-}
 
 /// A block that the emulator has yet to be told about.
 #[inline(never)]
@@ -25,38 +18,82 @@ fn take(size: usize, align: usize) -> Option<NonNull<u8>> {
     heap().allocate(arch::active_lanes(), size, align)
 }
 
-/// A block from the heap. It leaves `errno` alone.
+/// A block from the heap, aligned to a power of two. It leaves `errno` alone.
 pub(crate) fn allocate(size: usize, align: usize) -> Option<NonNull<u8>> {
     take(size, align).map(|block| emulator::allocated(block, size))
 }
 
-fn misused(misuse: Misuse) -> ! {
-    let message: &[u8] = match misuse {
-        Misuse::DoubleFree => b"free(): double free\n",
-        Misuse::NotAllocated => b"free(): invalid pointer\n",
-    };
+fn or_no_memory(block: Option<NonNull<u8>>) -> *mut c_void {
+    block.map(|block| block.as_ptr().cast()).ok_or(ENOMEM).or_set_errno(ptr::null_mut())
+}
+
+#[cold]
+fn misused(message: &[u8]) -> ! {
     ending::abort(&[message]).halt()
+}
+
+/// How many bytes of `block` the program may use.
+///
+/// # Safety
+/// Nobody frees or resizes the block during the call.
+pub(crate) unsafe fn usable_size(block: NonNull<u8>) -> usize {
+    // SAFETY: the caller promises the same.
+    match unsafe { heap().usable_size(emulator::plain(block)) } {
+        Ok(room) => emulator::usable(room, block),
+        Err(Misuse::DoubleFree) => misused(b"malloc: use of a block that has been freed\n"),
+        Err(Misuse::NotAllocated) => {
+            misused(b"malloc: use of a pointer that was never allocated\n")
+        }
+    }
 }
 
 /// C17: allocates a block.
 #[unsafe(no_mangle)]
 pub extern "C" fn malloc(size: usize) -> *mut c_void {
-    allocate(size, 1).map(|block| block.as_ptr().cast()).ok_or(ENOMEM).or_set_errno(ptr::null_mut())
+    or_no_memory(allocate(size, 1))
+}
+
+/// C17: allocates a block at a multiple of `alignment`, which must be a power of two.
+#[unsafe(no_mangle)]
+pub extern "C" fn aligned_alloc(alignment: usize, size: usize) -> *mut c_void {
+    if !alignment.is_power_of_two() {
+        return Err(EINVAL).or_set_errno(ptr::null_mut());
+    }
+    or_no_memory(allocate(size, alignment))
+}
+
+/// POSIX: allocates a block at a multiple of `alignment`. Returns 0, or the cause of a failure.
+#[unsafe(no_mangle)]
+pub extern "C" fn posix_memalign(
+    result: &mut MaybeUninit<*mut c_void>,
+    alignment: usize,
+    size: usize,
+) -> c_int {
+    if !alignment.is_power_of_two() || alignment < size_of::<*mut c_void>() {
+        return EINVAL.0;
+    }
+    let Some(block) = allocate(size, alignment) else { return ENOMEM.0 };
+    result.write(block.as_ptr().cast());
+    0
 }
 
 /// C17: allocates a block of zeros.
 #[unsafe(no_mangle)]
 pub extern "C" fn calloc(count: usize, size: usize) -> *mut c_void {
+    // No heap holds the saturated size.
     let size = count.saturating_mul(size);
-    let cleared = take(size, 1).map(|block| {
-        // SAFETY: the block has that size.
-        unsafe { string::memset(block.as_ptr().cast(), 0, size) };
-        emulator::allocated_zeroed(block, size).as_ptr().cast()
-    });
-    cleared.ok_or(ENOMEM).or_set_errno(ptr::null_mut())
+    or_no_memory(take(size, 1).map(|block| {
+        // SAFETY: the block is ours and has that size, and the pieces lie in it.
+        unsafe {
+            for piece in heap().stale_pieces(block, size) {
+                string::memset(piece.as_ptr().cast(), 0, piece.len());
+            }
+        }
+        emulator::allocated_zeroed(block, size)
+    }))
 }
 
-/// C17: changes the size of a block, which may move.
+/// C17: changes the size of a block, which may move. As in glibc, a size of 0 frees it.
 ///
 /// # Safety
 /// `block` is null or a live block.
@@ -65,19 +102,38 @@ pub unsafe extern "C" fn realloc(block: *mut c_void, size: usize) -> *mut c_void
     let Some(old) = NonNull::new(block.cast()) else { return malloc(size) };
     // SAFETY: the caller owns the block, and the copy fits both.
     unsafe {
-        let plain = emulator::plain(old);
-        let room = heap().usable_size(plain).unwrap_or_else(|misuse| misused(misuse));
-        let held = emulator::usable(room, old);
-        if heap().resize_in_place(plain, size) {
-            return emulator::resized(old, size).as_ptr().cast();
-        }
-        let moved = malloc(size);
-        if !moved.is_null() {
-            string::memcpy(moved, block, held.min(size));
+        let held = usable_size(old);
+        if size == 0 {
             free(block);
+            return ptr::null_mut();
         }
-        moved
+        if !heap().resize_in_place(emulator::plain(old), size) {
+            if let Some(moved) = allocate(size, 1) {
+                string::memcpy(moved.as_ptr().cast(), block, held.min(size));
+                free(block);
+                return moved.as_ptr().cast();
+            }
+            // Shrinking never fails: in a full heap the block stays larger than it need be.
+            if size > held {
+                return or_no_memory(None);
+            }
+        }
+        emulator::resized(old, size).as_ptr().cast()
     }
+}
+
+/// POSIX: `realloc` for `count` items of `size` bytes, which fails if their product overflows.
+///
+/// # Safety
+/// `block` is null or a live block.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn reallocarray(
+    block: *mut c_void,
+    count: usize,
+    size: usize,
+) -> *mut c_void {
+    // SAFETY: the caller promises the same. No heap holds the saturated size.
+    unsafe { realloc(block, count.saturating_mul(size)) }
 }
 
 /// C17: frees a block.
@@ -87,9 +143,11 @@ pub unsafe extern "C" fn realloc(block: *mut c_void, size: usize) -> *mut c_void
 #[unsafe(no_mangle)]
 #[inline(never)]
 pub unsafe extern "C" fn free(block: *mut c_void) {
-    if let Some(block) = NonNull::new(block.cast()) {
-        // SAFETY: the caller gives the block up.
-        unsafe { heap().free(arch::active_lanes(), emulator::freed(block)) }
-            .unwrap_or_else(|misuse| misused(misuse));
+    let Some(block) = NonNull::new(block.cast()) else { return };
+    // SAFETY: the caller gives the block up.
+    match unsafe { heap().free(arch::active_lanes(), emulator::freed(block)) } {
+        Ok(()) => {}
+        Err(Misuse::DoubleFree) => misused(b"free(): double free\n"),
+        Err(Misuse::NotAllocated) => misused(b"free(): the pointer was never allocated\n"),
     }
 }

@@ -1,5 +1,6 @@
 //! `stdlib.h`.
 
+mod arena;
 mod arithmetic;
 mod environment;
 mod exit;

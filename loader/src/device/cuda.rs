@@ -14,6 +14,7 @@ use cudarc::driver::sys::CUfunction_attribute::{
 use cudarc::driver::sys::{self, CUjit_option, CUresult};
 use ptx_emulator::Shape;
 use rpc_host::{Activity, Pace, Server};
+use rpc_proto::image::HEAP_SYMBOL;
 
 use super::{Device, Halt, LARGEST_DEFAULT_HEAP, SharedMemory};
 use crate::image::Image;
@@ -129,6 +130,15 @@ impl Device for Cuda {
 
     fn load(&mut self, image: &Image, options: &Options) -> Result<()> {
         options.shape().check()?;
+        // A program without our heap has the driver's, whose size is fixed once a module uses it.
+        if let Some(size) = options.heap_size
+            && !image.variables.iter().any(|name| name == HEAP_SYMBOL)
+        {
+            cu::ctx::set_limit(sys::CUlimit::CU_LIMIT_MALLOC_HEAP_SIZE, size as usize)
+                .with_context(|| {
+                    format!("there is no room for a heap of {size} bytes; lower --heap-size")
+                })?;
+        }
         self.load_module(image, options.shape().threads.into_iter().product())?;
         let mut frame: u64 = 0;
         for name in image.kernels() {

@@ -1,6 +1,7 @@
 //! The benchmarks. Their programs are in `benches/`, and each module here prints one topic's tables.
 
 mod footprint;
+pub mod heap;
 mod lab;
 
 use anyhow::{Result, ensure};
@@ -8,7 +9,7 @@ pub use lab::{Counts, Lab};
 
 type Topic = fn(&Lab) -> Result<()>;
 
-const TOPICS: &[(&str, Topic)] = &[("footprint", footprint::run)];
+const TOPICS: &[(&str, Topic)] = &[("footprint", footprint::run), ("heap", heap::run)];
 
 /// Runs the `chosen` topics, or all if that is empty.
 pub fn run(lab: &Lab, chosen: &[String]) -> Result<()> {

@@ -1,0 +1,34 @@
+//! `--heap-arena`: the size of the heap under a host that hands over none.
+
+use std::io::Write;
+
+use anyhow::{Context, Result};
+use tempfile::NamedTempFile;
+
+use crate::Target;
+
+/// A number of bytes, which `K`, `M` or `G` may follow.
+pub(crate) fn parse_size(text: &str) -> Result<u64> {
+    let units = [(['k', 'K'], 10), (['m', 'M'], 20), (['g', 'G'], 30)];
+    let suffixed =
+        units.into_iter().find_map(|(unit, shift)| Some((text.strip_suffix(unit)?, shift)));
+    let (digits, shift): (&str, u32) = suffixed.unwrap_or((text, 0));
+    let size = digits.parse::<u64>().ok().and_then(|count| count.checked_mul(1 << shift));
+    size.context("expected a number of bytes below 2^64, as in 4096, 64K or 2G")
+}
+
+/// A module that does what `LIBC_GPU_HEAP_ARENA` in `malloc.h` does. It is LLVM IR, so that no
+/// language option of the user's applies to it.
+pub(crate) fn module(target: Target, size: u64) -> Result<NamedTempFile> {
+    let space = if target == Target::Amdgpu { "addrspace(1) " } else { "" };
+    let mut file = NamedTempFile::with_suffix(".ll").context("cannot make a temporary file")?;
+    let text = format!(
+        "target triple = \"{}\"\n\
+         @__libc_gpu_arena = hidden {space}global [{} x i8] zeroinitializer\n\
+         @__libc_gpu_arena_size = hidden {space}global i64 {size}\n",
+        target.triple(),
+        size.max(1),
+    );
+    file.write_all(text.as_bytes()).context("cannot write a temporary file")?;
+    Ok(file)
+}

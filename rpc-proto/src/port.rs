@@ -75,7 +75,7 @@ impl<'mailbox, R: Role> Place<'mailbox, R> {
     /// Whether the port is this side's, given this side's `flag`.
     pub(crate) fn is_ours(&self, flag: u32) -> bool {
         // ORDERING: a poll. `acquire` adds the fence once it has succeeded.
-        (self.inbox().load(Relaxed) != flag) == R::OWNS_WHEN_FLAGS_DIFFER
+        (self.inbox().load(Relaxed) & 1 != flag) == R::OWNS_WHEN_FLAGS_DIFFER
     }
 
     /// As `is_ours`; after `true` the other side's accesses to the port are over and visible.

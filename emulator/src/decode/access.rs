@@ -7,7 +7,7 @@ use super::{Decoded, malformed};
 use crate::arithmetic::float::{self, Basic, Mode};
 use crate::arithmetic::{bits, integer};
 use crate::memory::layout;
-use crate::program::{Access, Atomic, Op, Order, Register, Scope, Source, Update, unary};
+use crate::program::{Access, Atomic, Op, Order, Register, Scope, Source, Update, scalar};
 use crate::syntax::{Operand, Space, Type};
 
 /// The place of one element of a parameter that lives in registers.
@@ -173,16 +173,20 @@ impl<'a> Decoder<'a, '_> {
         let space = modifiers.space();
         let (result, inputs) = self.plain_operands(operands, 1, Type::B64)?;
         if modifiers.name == "isspacep" {
-            let test = move |address| match (space, layout::resolve(Space::Generic, address).0) {
-                (Space::Param, _) => {
-                    address / layout::SLOT_BYTES * layout::SLOT_BYTES == layout::PARAMETERS
+            let constants = self.program.constant_variables.clone();
+            let home = move |address: u64| match layout::resolve(Space::Generic, address).0 {
+                _ if constants.iter().any(|variable| variable.contains(&address)) => Space::Const,
+                Space::Global if address.wrapping_sub(layout::PARAMETERS) < layout::SLOT_BYTES => {
+                    Space::Param
                 }
-                (_, home) => home == space,
+                home => home,
             };
-            if matches!(space, Space::Const | Space::Generic) {
-                return Err(modifiers.unsupported());
-            }
-            self.compute(result, unary(move |address| test(address).into()), &inputs);
+            self.effort.spend(self.program.constant_variables.len() * 16)?;
+            self.compute(
+                result,
+                scalar(move |address, _, _| (home(address) == space).into()),
+                &inputs,
+            );
         } else {
             modifiers.one_of(&[("u64", ())])?;
             let window =

@@ -368,6 +368,7 @@ impl<'a> Decoder<'a, '_> {
     /// The first of `count` new registers.
     pub fn registers(&mut self, count: u64) -> Decoded<Register> {
         let first = self.register_count;
+        self.effort.spend(count.min(MOST_REGISTERS) as usize * 8)?;
         if count > MOST_REGISTERS - u64::from(first) {
             return Err(Cause::TooLarge(format!("a function has over {MOST_REGISTERS} registers")));
         }

@@ -46,7 +46,6 @@ pub fn allocate(
     function: &mut Function,
     effort: &mut Effort,
 ) -> Decoded {
-    effort.spend(count as usize)?;
     let mut lifetimes = lifetimes(code, graph, count as usize, effort)?;
     let mut is_undefined: Vec<_> = lifetimes.iter().map(|lifetime| lifetime.first == 0).collect();
     for parameter in &function.parameters {

@@ -160,5 +160,9 @@ pub fn create(variable: &Variable, program: &mut Program, memory: &mut Memory) -
         _ => return Err(Cause::Unsupported(format!("the state space of `{name}` at this level"))),
     };
     let address = memory.create(size, protection, format!("variable `{}`", readable(name)));
-    address.map(Symbol::Variable).map_err(|error| Cause::TooLarge(format!("`{name}`: {error}")))
+    let address = address.map_err(|error| Cause::TooLarge(format!("`{name}`: {error}")))?;
+    if protection == Protection::Constant {
+        program.constant_variables.push(address..address + size);
+    }
+    Ok(Symbol::Variable(address))
 }

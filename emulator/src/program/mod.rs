@@ -28,6 +28,7 @@ pub struct Program {
     /// The address of the first function.
     pub code_start: u64,
     pub variables: HashMap<String, Range<u64>>,
+    pub constant_variables: Vec<Range<u64>>,
     pub shared_variables: Vec<SharedVariable>,
     pub files: HashMap<u32, String>,
     pub uses_block_scope: bool,

@@ -8,7 +8,7 @@ use super::{AccessKind, BadAccess, Fault, FaultKind, Location, Problem, Threads,
 /// A longer backtrace loses its middle.
 const FRAMES_AT_EACH_END: usize = 12;
 /// How many stuck groups are shown for each place and kind of wait.
-const GROUPS_AT_EACH_PLACE: usize = 4;
+const GROUPS_AT_EACH_PLACE: usize = 32;
 
 impl std::error::Error for Fault {}
 

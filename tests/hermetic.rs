@@ -45,6 +45,17 @@ fn main() -> Result<ExitCode> {
             };
             trials.push(trial(name, &build, test).with_ignored_flag(skipped));
         }
+        // The loader's CUDA back end, with the emulator as its driver. A GPU has had every run above.
+        if let Some(run) =
+            build.runs()?.into_iter().find(|run| !run.emulator_only && device == "emu")
+        {
+            let test = move |build: &Build| {
+                let mut loader = prefix().loader();
+                loader.env("LD_LIBRARY_PATH", prefix().emulated_driver());
+                build.complete(run)?.check(loader, "cuda", build.image()?)
+            };
+            trials.push(trial(format!("{} through the CUDA back end", build.name), &build, test));
+        }
         for processor in ["sm_75", "sm_90"] {
             let name = format!("{} assembles for {processor}", build.name);
             trials.push(

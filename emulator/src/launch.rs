@@ -64,7 +64,7 @@ pub struct Shape {
 impl Shape {
     const MOST_BLOCKS: [u32; 3] = [i32::MAX as u32, 65_535, 65_535];
     const MOST_THREADS: [u32; 3] = [1024, 1024, 64];
-    const MOST_THREADS_PER_BLOCK: u32 = 1024;
+    pub(crate) const MOST_THREADS_PER_BLOCK: u32 = 1024;
 
     /// A grid that extends along x alone.
     pub fn linear(blocks: u32, threads: u32) -> Shape {
@@ -120,6 +120,8 @@ pub struct Resources {
     pub shared_bytes: u64,
     /// Local variables of the kernel itself, without those of the functions that it calls.
     pub frame_bytes: u64,
+    /// The largest block that it allows.
+    pub most_threads: u64,
 }
 
 /// Totals over every launch of a machine.
@@ -147,6 +149,23 @@ pub enum Ending {
 pub trait Host {
     /// Called when the device waits on host memory, and every 200,000 instructions regardless.
     fn poll(&mut self) -> HostState;
+
+    /// What the emulator calls. A host that is served by another thread cannot see for itself
+    /// whether the device is waiting for it, and overrides this.
+    fn poll_with(&mut self, _device: DeviceState) -> HostState {
+        self.poll()
+    }
+}
+
+/// What the device has done since the host was last polled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DeviceState {
+    /// It has not touched host memory.
+    Alone,
+    /// It has touched host memory, and is getting on.
+    UsingHost,
+    /// It has polled, has touched host memory, and has changed nothing.
+    WaitingForHost,
 }
 
 /// The answer to [`Host::poll`].

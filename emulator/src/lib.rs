@@ -22,6 +22,7 @@
 
 mod arithmetic;
 mod check;
+mod cubin;
 mod decode;
 mod exec;
 mod launch;
@@ -35,7 +36,10 @@ mod schedule;
 mod solo;
 mod syntax;
 
-pub use launch::{Config, Ending, Host, HostState, NoHost, Resources, Schedule, Shape, Stats};
+pub use cubin::{CubinError, ptx_in_cubin};
+pub use launch::{
+    Config, DeviceState, Ending, Host, HostState, NoHost, Resources, Schedule, Shape, Stats,
+};
 pub use machine::{Machine, ModuleId};
 pub use outline::{KernelOutline, Outline, VariableOutline};
 pub use profile::{FunctionProfile, Profile};

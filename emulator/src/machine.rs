@@ -61,10 +61,26 @@ impl Machine {
         self.device.memory.allocate(size)
     }
 
+    /// Zeroes the allocation at `address`, whose pages then cost nothing again.
+    pub fn clear(&mut self, address: u64) -> Result<(), MemoryError> {
+        self.device.memory.clear(address)
+    }
+
+    /// Ends the allocation at `address`. Its addresses are never used again.
+    pub fn free(&mut self, address: u64) -> Result<(), MemoryError> {
+        self.device.memory.free(address)
+    }
+
+    /// Takes back the mapping that starts at `address`.
+    pub fn unmap_host(&mut self, address: u64) {
+        self.device.memory.host.unmap(address);
+    }
+
     /// Lets kernels load and store `memory` at its host address.
     ///
     /// # Safety
-    /// `memory` stays valid for reads and writes during every later `launch`, `read` and `write`.
+    /// `memory` stays valid for reads and writes during every `launch`, `read` and `write` until it
+    /// is unmapped.
     /// Meanwhile the host reaches it only through raw pointers or atomics, and other host threads
     /// either use atomics or synchronise with the kernel.
     pub unsafe fn map_host(&mut self, memory: NonNull<[u8]>) -> Result<(), MemoryError> {
@@ -92,7 +108,22 @@ impl Machine {
         let program = self.programs.get(module.0)?;
         let kernel = program.kernel(kernel)?;
         let shared_bytes = SharedLayout::new(program, kernel, 0).static_bytes;
-        Some(Resources { shared_bytes, frame_bytes: program.functions[kernel].frame_bytes })
+        let Function { frame_bytes, ref bounds, .. } = program.functions[kernel];
+        let required = bounds.required_threads.map(|extent| extent.into_iter().product());
+        let most_threads = bounds
+            .most_threads
+            .or(required)
+            .unwrap_or(u64::MAX)
+            .min(Shape::MOST_THREADS_PER_BLOCK.into());
+        Some(Resources { shared_bytes, frame_bytes, most_threads })
+    }
+
+    /// Where each parameter of `kernel` lies in its parameter space.
+    pub fn parameters(&self, module: ModuleId, kernel: &str) -> Option<Vec<Range<u64>>> {
+        let program = self.programs.get(module.0)?;
+        let kernel = &program.functions[program.kernel(kernel)?];
+        let places = kernel.parameter_offsets.iter().zip(&kernel.signature.parameters);
+        Some(places.map(|(&offset, &size)| offset..offset + size).collect())
     }
 
     /// Runs `kernel` to its end on the calling thread, polling `host` along the way.

@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Read};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use object::elf::{EM_AMDGPU, EM_CUDA};
 use object::read::elf::{ElfFile64, FileHeader};
 use object::{LittleEndian, Object, ObjectSection, ObjectSymbol, SymbolKind};
@@ -101,12 +101,7 @@ impl Image {
         if self.kind == Kind::Ptx {
             return Ok(String::from_utf8_lossy(&self.bytes).into_owned());
         }
-        let elf = Elf::parse(&*self.bytes)?;
-        let holds_ptx = |name: &str| name.starts_with(".nv_debug_ptx_txt");
-        let section = elf.sections().find(|section| section.name().is_ok_and(holds_ptx)).ok_or_else(|| {
-            anyhow!("the emulator runs PTX, and this cubin carries none: assemble it with -lineinfo, or build with -gline-tables-only")
-        })?;
-        Ok(String::from_utf8_lossy(section.data()?).replace('\0', "\n"))
+        Ok(ptx_emulator::ptx_in_cubin(&self.bytes)?)
     }
 }
 

@@ -33,6 +33,8 @@ impl Prefix {
             "gpu-cc",
             "-p",
             "gpu-loader",
+            "-p",
+            "emulator-driver",
             "--target-dir",
         ]);
         run(build.arg(crate::target_directory()))?;
@@ -40,11 +42,23 @@ impl Prefix {
             let built = crate::target_directory().join("release").join(program);
             update(&built, &prefix.0.join("bin").join(program))?;
         }
+        fs::create_dir_all(prefix.emulated_driver())?;
+        let driver = crate::target_directory().join("release/libemulator_driver.so");
+        update(&driver, &prefix.emulated_driver().join("libcuda.so.1"))?;
+        let link = prefix.emulated_driver().join("libcuda.so");
+        if !link.is_symlink() {
+            std::os::unix::fs::symlink("libcuda.so.1", link)?;
+        }
         for &target in targets {
             update(&crate::root().join("headers"), &target.include_directory(&prefix.0))?;
             update(&device::build(target)?, &target.library_directory(&prefix.0))?;
         }
         Ok(prefix)
+    }
+
+    /// The directory that, on `LD_LIBRARY_PATH`, puts the emulator in place of NVIDIA's driver.
+    pub fn emulated_driver(&self) -> PathBuf {
+        self.0.join("lib/emulator")
     }
 
     /// `gpu-cc`.

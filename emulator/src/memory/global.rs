@@ -86,6 +86,14 @@ impl Default for Memory {
 }
 
 impl Storage {
+    fn zeroed(size: u64) -> Result<Storage, MemoryError> {
+        if size < MAPPED_BYTES {
+            return Ok(Storage::Heap(vec![0; size as usize]));
+        }
+        let pages = MmapOptions::new().len(size as usize).no_reserve_swap().map_anon();
+        pages.map(Storage::Mapped).map_err(|_| MemoryError::Exhausted(size))
+    }
+
     fn expose(&mut self) -> usize {
         match self {
             Storage::Heap(bytes) => bytes.as_mut_ptr().expose_provenance(),
@@ -97,6 +105,31 @@ impl Storage {
 impl Memory {
     pub fn allocate(&mut self, size: u64) -> Result<u64, MemoryError> {
         self.create(size, Protection::Writable, "an allocation".to_owned())
+    }
+
+    pub fn clear(&mut self, address: u64) -> Result<(), MemoryError> {
+        self.renew(address, self.slot(address).map_or(0, |slot| slot.size))
+    }
+
+    pub fn free(&mut self, address: u64) -> Result<(), MemoryError> {
+        self.renew(address, 0)?;
+        let object = self.slot(address).map_or(0, |slot| slot.object);
+        self.objects[object as usize].description = "a freed allocation".to_owned();
+        Ok(())
+    }
+
+    /// Gives the object that starts at `address` fresh storage, no larger than it had.
+    fn renew(&mut self, address: u64, size: u64) -> Result<(), MemoryError> {
+        let slot = self.slot(address).filter(|slot| slot.start == address && slot.object != 0);
+        let object = slot.ok_or(MemoryError::OutOfBounds { address, size })?.object;
+        let storage = &mut self.objects[object as usize].storage;
+        *storage = Storage::zeroed(size)?;
+        let bytes = storage.expose();
+        let first = ((address - GLOBAL.start) / SLOT_BYTES) as usize;
+        for slot in self.slots.iter_mut().skip(first).filter(|slot| slot.object == object) {
+            (slot.bytes, slot.size) = (bytes, size);
+        }
+        Ok(())
     }
 
     fn end(&self) -> u64 {
@@ -114,12 +147,7 @@ impl Memory {
         if size > MOST_OBJECT_BYTES || start + size + 2 * SLOT_BYTES > GLOBAL.end {
             return Err(MemoryError::Exhausted(size));
         }
-        let storage = if size < MAPPED_BYTES {
-            Storage::Heap(vec![0; size as usize])
-        } else {
-            let pages = MmapOptions::new().len(size as usize).no_reserve_swap().map_anon();
-            Storage::Mapped(pages.map_err(|_| MemoryError::Exhausted(size))?)
-        };
+        let storage = Storage::zeroed(size)?;
         let (object, writable) = (self.objects.len() as u32, protection == Protection::Writable);
         let bytes = self
             .objects

@@ -35,6 +35,10 @@ impl HostMemory {
         Ok(())
     }
 
+    pub fn unmap(&mut self, start: u64) {
+        self.mappings.retain(|mapping| mapping.start != start);
+    }
+
     pub fn check(&self, address: u64, size: usize) -> Result<(), MemoryError> {
         let size = size as u64;
         let holds =

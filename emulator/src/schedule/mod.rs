@@ -9,7 +9,7 @@ mod watchdog;
 use fastrand::Rng;
 
 use crate::exec::{Device, Launch};
-use crate::launch::{Ending, Host, HostState, Schedule};
+use crate::launch::{DeviceState, Ending, Host, HostState, Schedule};
 use crate::report::{Fault, FaultKind};
 use block::ResidentBlock;
 use turn::Context;
@@ -38,6 +38,8 @@ struct Grid<'a> {
     next_poll: u64,
     /// Whether memory has changed in this round, or a thread has ended, or the host was busy.
     changed: bool,
+    /// Whether a warp has changed anything since the host was last polled.
+    changed_since_poll: bool,
     /// The instruction count at the last change.
     last_change: u64,
     /// For how long nothing must have changed before the warps are watched afresh.
@@ -74,6 +76,7 @@ pub fn run(
         resident_warps: FIRST_RESIDENT_WARPS,
         next_poll: instructions + INSTRUCTIONS_BETWEEN_POLLS,
         changed: false,
+        changed_since_poll: false,
         last_change: instructions,
         next_watch: FIRST_WATCH,
         stalled_rounds: 0,
@@ -115,7 +118,9 @@ impl Grid<'_> {
             let warps = self.blocks[block].warp_count();
             for turn in 0..warps {
                 let warp = if is_random { self.context.random.usize(..warps) } else { turn };
-                self.changed |= self.blocks[block].run_warp(warp, &mut self.context)?;
+                if self.blocks[block].run_warp(warp, &mut self.context)? {
+                    (self.changed, self.changed_since_poll) = (true, true);
+                }
                 if self.context.device.stats.instructions >= self.next_poll
                     && self.poll() == HostState::Stop
                 {
@@ -132,8 +137,12 @@ impl Grid<'_> {
     fn poll(&mut self) -> HostState {
         let device = &mut *self.context.device;
         self.next_poll = device.stats.instructions + INSTRUCTIONS_BETWEEN_POLLS;
-        device.touched_host = false;
-        let state = self.host.poll();
+        let waits = !std::mem::take(&mut self.changed_since_poll) && self.context.yielded;
+        let state = self.host.poll_with(match std::mem::take(&mut device.touched_host) {
+            false => DeviceState::Alone,
+            true if waits => DeviceState::WaitingForHost,
+            true => DeviceState::UsingHost,
+        });
         self.changed |= state == HostState::Busy;
         state
     }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::ffi::{CStr, CString, c_void};
 use std::ops::Range;
 use std::ptr::{self, NonNull};
+use std::thread::{self, JoinHandle};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use cudarc::driver::result::{self as cu, DriverError};
@@ -66,20 +67,54 @@ pub(super) fn devices() -> Result<Vec<Gpu>> {
 /// given handles that came from it.
 pub(super) struct Cuda {
     gpu: Gpu,
+    context: sys::CUcontext,
     stream: sys::CUstream,
     module: sys::CUmodule,
     kernels: HashMap<String, sys::CUfunction>,
 }
 
+/// A launch for another thread to make. Under `CUDA_LAUNCH_BLOCKING=1`, a profiler or a debugger,
+/// the call returns only when the kernel has ended, and the kernel needs serving until then.
+struct Launch {
+    context: sys::CUcontext,
+    stream: sys::CUstream,
+    kernel: sys::CUfunction,
+    shape: Shape,
+    parameters: Vec<Vec<u8>>,
+}
+
+// SAFETY: any thread may use the driver's handles.
+unsafe impl Send for Launch {}
+
+impl Launch {
+    fn start(mut self) -> Result<(), DriverError> {
+        let mut pointers: Vec<*mut c_void> =
+            self.parameters.iter_mut().map(|bytes| bytes.as_mut_ptr().cast()).collect();
+        let (blocks, threads) = (self.shape.blocks.into(), self.shape.threads.into());
+        // SAFETY: the handles are the driver's, and the plan has checked the number of parameters.
+        unsafe {
+            cu::ctx::set_current(self.context)?;
+            cu::launch_kernel(self.kernel, blocks, threads, 0, self.stream, &mut pointers)
+        }
+    }
+}
+
 impl Cuda {
     pub(super) fn open(gpu: &Gpu) -> Result<Self> {
         // SAFETY: the handle is the driver's, and the context is never released.
-        unsafe {
-            cu::primary_ctx::retain(gpu.handle).and_then(|context| cu::ctx::set_current(context))
+        let context = unsafe {
+            cu::primary_ctx::retain(gpu.handle)
+                .and_then(|context| cu::ctx::set_current(context).map(|()| context))
         }
         .with_context(|| format!("cannot use {}", gpu.name))?;
         let stream = cu::stream::create(cu::stream::StreamKind::Default)?;
-        Ok(Self { gpu: gpu.clone(), stream, module: ptr::null_mut(), kernels: HashMap::new() })
+        Ok(Self {
+            gpu: gpu.clone(),
+            context,
+            stream,
+            module: ptr::null_mut(),
+            kernels: HashMap::new(),
+        })
     }
 
     fn kernel(&self, name: &str) -> Result<sys::CUfunction> {
@@ -143,12 +178,14 @@ impl Device for Cuda {
         let mut frame: u64 = 0;
         for name in image.kernels() {
             // SAFETY: see the type. This also loads the kernel, which a lazy driver has put off.
-            if let Ok(kernel) =
-                unsafe { cu::module::get_function(self.module, CString::new(name)?) }
+            let kernel = match unsafe { cu::module::get_function(self.module, CString::new(name)?) }
             {
-                self.kernels.insert(name.to_owned(), kernel);
-                frame = frame.max(self.attribute(name, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES)?);
-            }
+                // A cubin lists its other functions too.
+                Err(DriverError(CUresult::CUDA_ERROR_NOT_FOUND)) => continue,
+                outcome => outcome.with_context(|| format!("cannot load the kernel `{name}`"))?,
+            };
+            self.kernels.insert(name.to_owned(), kernel);
+            frame = frame.max(self.attribute(name, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES)?);
         }
         let stack = options.stack_size_for(frame);
         cu::ctx::set_limit(sys::CUlimit::CU_LIMIT_STACK_SIZE, stack as usize).with_context(|| {
@@ -239,40 +276,35 @@ impl Device for Cuda {
         parameters: &[&[u8]],
         server: &mut Server<'_>,
     ) -> Result<Result<(), Halt>> {
-        let mut pointers: Vec<*mut c_void> =
-            parameters.iter().map(|bytes| bytes.as_ptr().cast_mut().cast()).collect();
-        // SAFETY: see the type. The plan has checked the number of parameters, which are only read.
-        let launched = unsafe {
-            cu::launch_kernel(
-                self.kernel(kernel)?,
-                shape.blocks.into(),
-                shape.threads.into(),
-                0,
-                self.stream,
-                &mut pointers,
-            )
+        let launch = Launch {
+            context: self.context,
+            stream: self.stream,
+            kernel: self.kernel(kernel)?,
+            shape,
+            parameters: parameters.iter().map(|bytes| bytes.to_vec()).collect(),
         };
-        if let Err(error) = launched {
-            bail!("cannot launch `{kernel}`: {error}");
-        }
+        let mut launching = Some(thread::Builder::new().spawn(|| launch.start())?);
         let mut pace = Pace::default();
         loop {
             let activity = match server.poll() {
                 Ok(activity) => activity,
                 Err(stop) => return Ok(Err(Halt::Server(stop))),
             };
-            if activity != Activity::Served {
+            let launched = launching.take_if(|thread| thread.is_finished()).map(JoinHandle::join);
+            if activity != Activity::Served && launching.is_none() || launched.is_some() {
                 // SAFETY: see the type.
-                match unsafe { sys::cuStreamQuery(self.stream) } {
-                    CUresult::CUDA_SUCCESS => return Ok(Ok(())),
-                    CUresult::CUDA_ERROR_NOT_READY => {}
-                    error => {
-                        let report = format!(
-                            "error: `{kernel}` faulted on {}: {}",
-                            self.gpu.name,
-                            DriverError(error)
-                        );
-                        return Ok(Err(Halt::Fault(report)));
+                match (unsafe { sys::cuStreamQuery(self.stream) }, launched) {
+                    (CUresult::CUDA_SUCCESS, Some(Ok(Err(error)))) => {
+                        bail!("cannot launch `{kernel}`: {error}")
+                    }
+                    (_, Some(Err(panic))) => std::panic::resume_unwind(panic),
+                    (CUresult::CUDA_SUCCESS, _) => return Ok(Ok(())),
+                    (CUresult::CUDA_ERROR_NOT_READY, _) => {}
+                    (error, _) => {
+                        let (name, error) = (&self.gpu.name, DriverError(error));
+                        return Ok(Err(Halt::Fault(format!(
+                            "error: `{kernel}` faulted on {name}: {error}"
+                        ))));
                     }
                 }
             }

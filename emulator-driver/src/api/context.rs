@@ -1,0 +1,160 @@
+//! Contexts and their limits.
+
+use std::ffi::{c_int, c_uint, c_void};
+
+use cudarc::driver::sys::CUlimit::{
+    CU_LIMIT_MALLOC_HEAP_SIZE, CU_LIMIT_PRINTF_FIFO_SIZE, CU_LIMIT_STACK_SIZE,
+};
+use cudarc::driver::sys::CUresult::{self, *};
+
+use super::{Out, answer, device, offer, status};
+use crate::context::{CREATED, CURRENT, Context, Limits, PRIMARY, primary_handle};
+use crate::handles::Handle;
+use crate::queue::Wait;
+use crate::{Result, lock};
+
+/// A thread of a GPU has no more local memory than this.
+const MOST_STACK_BYTES: usize = 512 << 10;
+
+#[unsafe(no_mangle)]
+extern "C" fn cuDevicePrimaryCtxRetain(context: Out<'_, Handle>, device: c_int) -> CUresult {
+    answer(context, || {
+        let index = device::index(device)?;
+        let mut primary = lock(&PRIMARY[index]);
+        if primary.context.is_none() {
+            primary.context = Some(Context::new(index)?);
+        }
+        primary.users += 1;
+        Ok(primary_handle(index))
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn cuDevicePrimaryCtxRelease_v2(device: c_int) -> CUresult {
+    status(|| {
+        let mut primary = lock(&PRIMARY[device::index(device)?]);
+        primary.users = primary.users.checked_sub(1).ok_or(CUDA_ERROR_INVALID_CONTEXT)?;
+        if primary.users == 0 {
+            primary.context.take().inspect(|context| context.destroy());
+        }
+        Ok(())
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn cuDevicePrimaryCtxReset_v2(device: c_int) -> CUresult {
+    status(|| {
+        lock(&PRIMARY[device::index(device)?]).context.take().inspect(|context| context.destroy());
+        Ok(())
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn cuDevicePrimaryCtxGetState(
+    device: c_int,
+    flags: Out<'_, c_uint>,
+    active: Out<'_, c_int>,
+) -> CUresult {
+    answer(active, || {
+        let primary = lock(&PRIMARY[device::index(device)?]);
+        offer(flags, primary.flags);
+        Ok(primary.context.is_some().into())
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn cuDevicePrimaryCtxSetFlags_v2(device: c_int, flags: c_uint) -> CUresult {
+    status(|| device::index(device).map(|index| lock(&PRIMARY[index]).flags = flags))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn cuCtxCreate_v2(context: Out<'_, Handle>, _flags: c_uint, device: c_int) -> CUresult {
+    answer(context, || {
+        CURRENT.set(CREATED.insert(Context::new(device::index(device)?)?));
+        Ok(CURRENT.get())
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn cuCtxCreate_v3(
+    context: Out<'_, Handle>,
+    _affinities: *const c_void,
+    count: c_int,
+    flags: c_uint,
+    device: c_int,
+) -> CUresult {
+    if count == 0 { cuCtxCreate_v2(context, flags, device) } else { CUDA_ERROR_NOT_SUPPORTED }
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn cuCtxDestroy_v2(context: Handle) -> CUresult {
+    status(|| {
+        CREATED.remove(context).or(Err(CUDA_ERROR_INVALID_CONTEXT))?.destroy();
+        if CURRENT.get() == context {
+            CURRENT.set(0);
+        }
+        Ok(())
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn cuCtxSetCurrent(context: Handle) -> CUresult {
+    status(|| {
+        // The handle of a primary context stays good while the context is inactive.
+        if context > PRIMARY.len() {
+            CREATED.get(context).or(Err(CUDA_ERROR_INVALID_CONTEXT))?;
+        }
+        CURRENT.set(context);
+        Ok(())
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn cuCtxGetCurrent(context: Out<'_, Handle>) -> CUresult {
+    answer(context, || Ok(CURRENT.get()))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn cuCtxGetDevice(device: Out<'_, c_int>) -> CUresult {
+    answer(device, || Ok(Context::of(CURRENT.get())?.device as c_int))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn cuCtxSynchronize() -> CUresult {
+    status(|| {
+        let queue = &Context::current()?.queue;
+        queue.wait(Wait::Asked("cuCtxSynchronize"), queue.end())
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn cuCtxEnablePeerAccess(_peer: Handle, _flags: c_uint) -> CUresult {
+    status(|| Err(CUDA_ERROR_PEER_ACCESS_UNSUPPORTED))
+}
+
+fn select(limits: &mut Limits, limit: c_uint) -> Result<&mut usize> {
+    let all = [
+        (CU_LIMIT_STACK_SIZE, &mut limits.stack),
+        (CU_LIMIT_PRINTF_FIFO_SIZE, &mut limits.printf_buffer),
+        (CU_LIMIT_MALLOC_HEAP_SIZE, &mut limits.heap),
+    ];
+    let found = all.into_iter().find(|(name, _)| *name as c_uint == limit);
+    found.map(|(_, value)| value).ok_or(CUDA_ERROR_UNSUPPORTED_LIMIT)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn cuCtxGetLimit(value: Out<'_, usize>, limit: c_uint) -> CUresult {
+    answer(value, || select(&mut lock(&Context::current()?.limits), limit).copied())
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn cuCtxSetLimit(limit: c_uint, value: usize) -> CUresult {
+    status(|| {
+        let context = Context::current()?;
+        if limit == CU_LIMIT_STACK_SIZE as c_uint && value > MOST_STACK_BYTES {
+            return Err(CUDA_ERROR_INVALID_VALUE);
+        }
+        context.queue.wait(Wait::Implied("cuCtxSetLimit"), context.queue.end())?;
+        select(&mut lock(&context.limits), limit).map(|place| *place = value)
+    })
+}

@@ -1,0 +1,33 @@
+//! The PTX emulator as `libcuda.so`: the part of CUDA's driver API that libomptarget, `cudarc` and
+//! `gpu-loader` call. `docs/emulator-driver.md` lists its settings and its rules.
+//!
+//! Each context has a thread that owns an emulator and works through one `queue`, in the order of
+//! submission. That is an order which every stream and event allows, so those are only places in
+//! the queue. `api` has the entry points, which keep the names and the contracts of NVIDIA's.
+
+mod api;
+mod context;
+mod handles;
+mod kernel;
+mod queue;
+mod settings;
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use cudarc::driver::sys::CUresult;
+
+type Result<T = ()> = std::result::Result<T, CUresult>;
+
+/// Says on standard error what `code` cannot, and returns `code`.
+fn complain(code: CUresult, message: impl Display) -> CUresult {
+    // If standard error is closed, the code has to do.
+    let _ = io::stderr().write_all(format!("PTX emulator: {message}\n").as_bytes());
+    code
+}
+
+/// A panic ends the process, so no lock is ever seen poisoned.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -12,7 +12,6 @@ use std::path::Path;
 use std::process::{Command, ExitStatus};
 
 use anyhow::{Context, Result};
-use tempfile::NamedTempFile;
 
 use crate::arguments::Arguments;
 pub use crate::clang::{LLVM_VERSION, find_clang};
@@ -44,7 +43,9 @@ pub fn run(prefix: &Path, arguments: Vec<OsString>) -> Result<ExitStatus> {
     }
     let arena = arguments.heap_arena.filter(|_| arguments.links);
     let arena = arena.map(|size| arena::module(target, size)).transpose()?;
-    command.args(arena.as_ref().map(NamedTempFile::path));
+    if let Some(arena) = &arena {
+        command.args(["-x", "none"]).arg(arena.path());
+    }
 
     let status = command.status().with_context(|| format!("cannot run {}", clang.display()))?;
     if status.success() && arguments.links && target == Target::Nvptx {
@@ -56,9 +57,9 @@ pub fn run(prefix: &Path, arguments: Vec<OsString>) -> Result<ExitStatus> {
 fn link_flags(command: &mut Command, arguments: &Arguments, prefix: &Path) {
     let target = arguments.processor.target;
     let libraries = target.library_directory(prefix);
-    command.args(["-x", "none", "-L"]).arg(&libraries);
+    command.arg("-L").arg(&libraries);
     if arguments.start_files {
-        command.arg(libraries.join("crt1.o"));
+        command.args(["-x", "none"]).arg(libraries.join("crt1.o"));
     }
     if arguments.default_libraries {
         command.args(["-lm", "-lc"]);

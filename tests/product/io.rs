@@ -80,7 +80,7 @@ fn ten_megabytes_from_a_full_grid_arrive_once_in_order_in_bounded_memory() {
         }
     }
     assert!(child.wait().unwrap().success() && next.iter().all(|&lines| lines == 10));
-    assert!(peaks[1] - peaks[0] < 2048, "6 MB of output took memory from {peaks:?} KB");
+    assert!(peaks[1] < peaks[0] + 2048, "6 MB of output took memory from {peaks:?} KB");
 }
 
 #[test]

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use anyhow::Result;
 use libc_gpu_tests::{Build, Case, prefix};
 use libtest_mimic::{Arguments, Trial};
-use xtask::{process, setup};
+use gpu_toolchain::process;
+use xtask::setup;
 
 fn trial(
     name: String,
@@ -19,10 +20,10 @@ fn trial(
 
 fn assemble(build: &Build, processor: &str) -> Result<()> {
     let mut ptxas = Command::new(setup::cuda_tool("ptxas").unwrap_or_default());
-    // Its checks come before its optimiser, which takes most of its time.
+    // Its optimiser would take most of the suite's time.
     process::run(
         ptxas
-            .args(["-O0", "--suppress-stack-size-warning", "-o", "/dev/null", "-arch", processor])
+            .args(["-Ofc=max", "--suppress-stack-size-warning", "-o", "/dev/null", "-arch", processor])
             .arg(build.image()?),
     )
 }

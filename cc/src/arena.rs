@@ -5,7 +5,7 @@ use std::io::Write;
 use anyhow::{Context, Result};
 use tempfile::NamedTempFile;
 
-use crate::Target;
+use gpu_toolchain::Target;
 
 /// A number of bytes, which `K`, `M` or `G` may follow.
 pub(crate) fn parse_size(text: &str) -> Result<u64> {

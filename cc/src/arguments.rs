@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::{Processor, Target};
+use gpu_toolchain::{Processor, Target};
 
 /// Options whose value is the next argument, which is then no input file.
 const TAKE_A_VALUE: &str = "-o -x -D -U -I -L -B -MF -MT -MQ -MJ -u -z -include -imacros -isystem \

@@ -2,9 +2,7 @@
 
 mod arena;
 mod arguments;
-mod clang;
 mod math;
-mod target;
 mod undefined;
 
 use std::ffi::OsString;
@@ -12,10 +10,9 @@ use std::path::Path;
 use std::process::{Command, ExitStatus};
 
 use anyhow::{Context, Result};
+use gpu_toolchain::{Target, find_clang};
 
 use crate::arguments::Arguments;
-pub use crate::clang::{LLVM_VERSION, find_clang};
-pub use crate::target::{Processor, Target};
 
 /// Does what `gpu-cc ARGUMENTS` does, with the headers and archives under `prefix`.
 pub fn run(prefix: &Path, arguments: Vec<OsString>) -> Result<ExitStatus> {

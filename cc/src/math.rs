@@ -4,7 +4,7 @@
 //! inexact on NVPTX. Neither back end can call a library in their place, so clang must make the
 //! calls itself.
 
-use crate::Target;
+use gpu_toolchain::Target;
 
 /// The builtins that become such an operation in any case: each one's name, the library's function
 /// for it, and that function's result and parameters.

@@ -115,9 +115,13 @@ fn session(seed: u64, input: &tempfile::NamedTempFile, endings: &mut BTreeSet<St
                     "seed {seed}: {request}"
                 );
                 let cause = format!("{:?}", request.cause);
-                return drop(endings.insert(cause.split(['(', ' ']).next().unwrap().to_owned()));
+                endings.insert(cause.split(['(', ' ']).next().unwrap().to_owned());
+                return;
             }
-            Err(_) => return drop(endings.insert("ended".to_owned())),
+            Err(_) => {
+                endings.insert("ended".to_owned());
+                return;
+            }
         }
     }
     endings.insert("served".to_owned());

@@ -12,7 +12,7 @@ use anyhow::{Context, Result, ensure};
 use libc_gpu_tests::{Case, Run, prefix};
 use libtest_mimic::{Arguments, Trial};
 use xtask::bench::{self, Lab};
-use xtask::dist::update;
+use gpu_toolchain::files::update;
 
 const MANIFEST: &str = "tests.json";
 
@@ -39,7 +39,7 @@ fn run_tests(directory: &Path) -> Result<ExitCode> {
     ensure!(device != "auto", "name a device in GPU_LOADER_DEVICE, such as cuda:0 or emu");
     let loader = directory.join("gpu-loader");
     println!("testing on {device}, of these devices:");
-    xtask::process::run(Command::new(&loader).arg("--list-devices"))?;
+    gpu_toolchain::process::run(Command::new(&loader).arg("--list-devices"))?;
 
     let manifest = fs::read(directory.join(MANIFEST))
         .context("this is not in a bundle; see `cargo xtask bundle`")?;

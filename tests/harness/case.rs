@@ -8,7 +8,7 @@ use std::process::Command;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use xtask::process::run;
+use gpu_toolchain::process::run;
 
 use crate::{Outcome, Run, Status};
 
@@ -151,7 +151,7 @@ impl Case {
     fn native_outcome(&self, run_as: &Run) -> Result<Outcome> {
         let program = made(&self.native, || {
             let program = product(&format!("{}.native", self.name))?;
-            let mut clang = xtask::setup::llvm("clang");
+            let mut clang = gpu_toolchain::llvm("clang")?;
             clang
                 .args([
                     "-O1",

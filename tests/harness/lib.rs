@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 
 use anyhow::{Result, ensure};
 pub use case::{Build, Case};
-use gpu_cc::Target;
+use gpu_toolchain::Target;
 pub use outcome::{Outcome, Status};
 pub use run::Run;
 use xtask::dist::Prefix;

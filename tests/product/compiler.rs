@@ -27,7 +27,7 @@ fn it_compiles_archives_and_links_in_steps() {
     assert!(compile_in(at, &["-E", "part.c"]).contains("return 40;"));
     compile_in(at, &["-Werror", "-MD", "-c", "part.c"]);
     assert!(fs::read_to_string(at.join("part.d")).unwrap().contains("part.h"));
-    xtask::process::run(xtask::setup::llvm("llvm-ar").current_dir(at).args([
+    gpu_toolchain::process::run(gpu_toolchain::llvm("llvm-ar").unwrap().current_dir(at).args([
         "rcs",
         "libpart.a",
         "part.o",

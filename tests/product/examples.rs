@@ -10,9 +10,9 @@ use crate::program::{Program, assert_fails, run};
 fn the_readmes_first_command_counts_as_wc_does() {
     let text = fs::read_to_string(xtask::root().join("README.md")).unwrap();
     let words = text.split_ascii_whitespace().count();
-    let mut cargo = xtask::process::cargo();
+    let mut cargo = gpu_toolchain::rust::cargo();
     let counted =
-        xtask::process::output(cargo.args(["xtask", "run", "examples/wc.c", "--", "README.md"]))
+        gpu_toolchain::process::output(cargo.current_dir(xtask::root()).args(["xtask", "run", "examples/wc.c", "--", "README.md"]))
             .unwrap();
     assert_eq!(counted, format!("{} {words} {} README.md\n", text.lines().count(), text.len()));
 }

@@ -4,17 +4,17 @@ use std::collections::HashSet;
 use std::fs;
 use std::sync::OnceLock;
 
-use gpu_cc::Target;
+use gpu_toolchain::Target;
 use libc_gpu_tests::{prefix, prefix_for};
-use xtask::api::Api;
+use gpu_toolchain::api::Api;
 use xtask::headers;
-use xtask::process::output;
+use gpu_toolchain::process::output;
 
 use crate::toolchain::library;
 
 pub fn api() -> &'static Api {
     static API: OnceLock<Api> = OnceLock::new();
-    API.get_or_init(|| Api::read().unwrap())
+    API.get_or_init(|| xtask::library().unwrap().api().unwrap())
 }
 
 #[test]

@@ -2,18 +2,18 @@
 
 use std::fs;
 
-use gpu_cc::Target;
+use gpu_toolchain::Target;
 use libc_gpu_tests::{Outcome, Status, prefix, prefix_for};
-use xtask::device::ir::{Module, Symbol};
-use xtask::process::output;
-use xtask::setup::llvm;
+use gpu_toolchain::ir::{Module, Symbol};
+use gpu_toolchain::process::output;
+use gpu_toolchain::llvm;
 
 use crate::headers::api;
 use crate::program::{Program, assert_fails};
 
 pub fn library(target: Target) -> Module {
     prefix_for(target);
-    xtask::device::optimized(target).unwrap()
+    xtask::library().unwrap().optimized(target).unwrap()
 }
 
 fn has_attribute(module: &Module, line: &str, attribute: &str) -> bool {
@@ -90,7 +90,7 @@ fn the_archives_are_valid_ir_for_no_one_processor() {
         );
         assert!(module.trailer.iter().all(|line| !line.contains("target-cpu")));
         let libc = target.library_directory(&prefix_for(target).0).join("libc.a");
-        let members = output(llvm("llvm-ar").arg("t").arg(libc)).unwrap();
+        let members = output(llvm("llvm-ar").unwrap().arg("t").arg(libc)).unwrap();
         assert!(
             ["assert.o", "stdio-printf.o", "stdio-open.o"]
                 .iter()
@@ -109,7 +109,7 @@ fn the_archives_are_valid_ir_for_no_one_processor() {
 fn every_declared_function_has_the_signature_that_clang_expects() {
     for target in Target::ALL {
         let (ours, clangs) =
-            (library(target), xtask::device::declared_by_clang(api(), target).unwrap());
+            (library(target), xtask::library().unwrap().declared_by_clang(api(), target).unwrap());
         for name in api().declared_functions().map(|function| &function.name) {
             let defined = ours
                 .symbol(name)

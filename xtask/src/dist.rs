@@ -1,59 +1,64 @@
 //! The relocatable prefix in `target/dist`.
 
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::panic::resume_unwind;
+use std::path::PathBuf;
 use std::process::Command;
 
-use anyhow::{Context, Result};
-use gpu_cc::Target;
+use anyhow::Result;
+use gpu_toolchain::Target;
+use gpu_toolchain::files::update;
+use gpu_toolchain::process::run;
 
-use crate::process::{cargo, run};
-use crate::{device, setup};
+use crate::setup;
 
-/// A directory with the two programs, and the headers and archives of some targets.
+/// A directory with the programs, and the headers and archives of some targets.
 #[derive(Clone)]
 pub struct Prefix(pub PathBuf);
 
 impl Prefix {
+    /// `target/dist`, as it is.
+    pub fn in_checkout() -> Self {
+        Self(crate::target_directory().join("dist"))
+    }
+
     /// Brings `target/dist` up to date for `targets`, and installs what that needs.
     pub fn build(targets: &[Target]) -> Result<Self> {
-        let prefix = Self(crate::target_directory().join("dist"));
-        fs::create_dir_all(prefix.0.join("bin"))?;
+        Self::build_after(setup::for_building, targets)
+    }
+
+    /// The same, with another `setup`. The host's programs need none, and compile meanwhile.
+    pub fn build_after(setup: fn() -> Result<()>, targets: &[Target]) -> Result<Self> {
+        let prefix = Self::in_checkout();
+        fs::create_dir_all(&prefix.0)?;
         // Several test programs may come here at once.
         let lock = File::create(crate::target_directory().join("dist.lock"))?;
         lock.lock()?;
-        setup::for_building()?;
+        std::thread::scope(|scope| {
+            let programs = scope.spawn(|| prefix.install_programs());
+            setup()?;
+            let library = crate::library()?;
+            targets.iter().try_for_each(|&target| library.install(target, &prefix.0))?;
+            programs.join().unwrap_or_else(|panic| resume_unwind(panic))
+        })?;
+        Ok(prefix)
+    }
 
-        let mut build = cargo();
-        build.args([
-            "build",
-            "--quiet",
-            "--release",
-            "-p",
-            "gpu-cc",
-            "-p",
-            "gpu-loader",
-            "-p",
-            "emulator-driver",
-            "--target-dir",
-        ]);
-        run(build.arg(crate::target_directory()))?;
-        for program in ["gpu-cc", "gpu-loader"] {
-            let built = crate::target_directory().join("release").join(program);
-            update(&built, &prefix.0.join("bin").join(program))?;
+    fn install_programs(&self) -> Result<()> {
+        let mut build = crate::cargo("build");
+        run(build.args(["--quiet", "-p", "gpu-cc", "-p", "gpu-loader", "-p", "emulator-driver"]))?;
+        for (built, installed) in [
+            ("gpu-cc", "bin/gpu-cc"),
+            ("gpu-loader", "bin/gpu-loader"),
+            ("libemulator_driver.so", "lib/emulator/libcuda.so.1"),
+        ] {
+            update(&crate::target_directory().join("release").join(built), &self.0.join(installed))?;
         }
-        fs::create_dir_all(prefix.emulated_driver())?;
-        let driver = crate::target_directory().join("release/libemulator_driver.so");
-        update(&driver, &prefix.emulated_driver().join("libcuda.so.1"))?;
-        let link = prefix.emulated_driver().join("libcuda.so");
+        let link = self.emulated_driver().join("libcuda.so");
         if !link.is_symlink() {
             std::os::unix::fs::symlink("libcuda.so.1", link)?;
         }
-        for &target in targets {
-            update(&crate::root().join("headers"), &target.include_directory(&prefix.0))?;
-            update(&device::build(target)?, &target.library_directory(&prefix.0))?;
-        }
-        Ok(prefix)
+        Ok(())
     }
 
     /// The directory that, on `LD_LIBRARY_PATH`, puts the emulator in place of NVIDIA's driver.
@@ -70,26 +75,4 @@ impl Prefix {
     pub fn loader(&self) -> Command {
         Command::new(self.0.join("bin/gpu-loader"))
     }
-}
-
-/// Makes `to` a copy of the file or directory `from`. A program that is running is not disturbed.
-pub fn update(from: &Path, to: &Path) -> Result<()> {
-    if from.is_dir() {
-        fs::create_dir_all(to)?;
-        for entry in fs::read_dir(to)? {
-            let entry = entry?;
-            if !from.join(entry.file_name()).exists() && entry.file_type()?.is_file() {
-                fs::remove_file(entry.path())?;
-            }
-        }
-        for entry in fs::read_dir(from)? {
-            let name = entry?.file_name();
-            update(&from.join(&name), &to.join(&name))?;
-        }
-    } else if fs::read(to).ok() != Some(fs::read(from)?) {
-        let fresh = to.with_added_extension("new");
-        fs::copy(from, &fresh).with_context(|| format!("cannot copy {}", from.display()))?;
-        fs::rename(fresh, to)?;
-    }
-    Ok(())
 }

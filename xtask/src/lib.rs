@@ -1,15 +1,16 @@
 //! The project's own build steps. The tests use them too, so `cargo test` needs no step before it.
 
-pub mod api;
 pub mod bench;
-pub mod device;
 pub mod dist;
 pub mod headers;
-pub mod process;
 pub mod ptxas;
 pub mod setup;
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::Result;
+use gpu_toolchain::Library;
 
 /// The root of the checkout.
 pub fn root() -> &'static Path {
@@ -19,4 +20,17 @@ pub fn root() -> &'static Path {
 /// Where everything that is built or fetched goes.
 pub fn target_directory() -> PathBuf {
     root().join("target")
+}
+
+/// The device library in the checkout.
+pub fn library() -> Result<Library> {
+    Library::at(root())
+}
+
+/// `cargo SUBCOMMAND` for the host. With one profile for all, no crate is compiled twice.
+pub fn cargo(subcommand: &str) -> Command {
+    let mut cargo = gpu_toolchain::rust::cargo();
+    cargo.current_dir(root()).args([subcommand, "--release", "--target-dir"]);
+    cargo.arg(target_directory());
+    cargo
 }

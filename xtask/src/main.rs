@@ -7,11 +7,10 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::Parser;
-use gpu_cc::Target;
-use xtask::api::Api;
+use gpu_toolchain::Target;
 use xtask::dist::Prefix;
-use xtask::process::{cargo, run};
-use xtask::{bench, device, headers, setup};
+use gpu_toolchain::process::run;
+use xtask::{bench, cargo, headers, setup};
 
 /// Builds, tests and runs libc-gpu. Each command first installs what it needs.
 #[derive(Parser)]
@@ -65,22 +64,14 @@ fn perform(task: Task) -> Result<()> {
             Err(prefix.loader().args(loader_options).arg(image).args(arguments).exec().into())
         }
         Task::Test { arguments } => {
-            setup::for_testing()?;
-            Prefix::build(&Target::ALL)?;
-            run(cargo().args(["test", "--workspace", "--no-fail-fast"]).args(arguments))
+            Prefix::build_after(setup::for_testing, &Target::ALL)?;
+            run(cargo("test").args(["--workspace", "--no-fail-fast"]).args(arguments))
         }
         Task::Clippy => {
             setup::for_testing()?;
-            run(cargo().args([
-                "clippy",
-                "--quiet",
-                "--workspace",
-                "--all-targets",
-                "--",
-                "-Dwarnings",
-            ]))?;
+            run(cargo("clippy").args(["--quiet", "--workspace", "--all-targets", "--", "-Dwarnings"]))?;
             Target::ALL.into_iter().try_for_each(|target| {
-                let mut clippy = device::cargo_for(target, "clippy")?;
+                let mut clippy = xtask::library()?.cargo(target, "clippy");
                 run(clippy.args(["-p", "libc-gpu", "-p", "libc-gpu-start", "--", "-Dwarnings"]))
             })
         }
@@ -94,8 +85,8 @@ fn perform(task: Task) -> Result<()> {
             if directory.exists() {
                 std::fs::remove_dir_all(&directory)?;
             }
-            run(cargo().args(["run", "--quiet", "--bin", "bundle", "pack"]).arg(&directory))?;
-            run(setup::llvm("llvm-strip")
+            run(cargo("run").args(["--quiet", "--bin", "bundle", "pack"]).arg(&directory))?;
+            run(gpu_toolchain::llvm("llvm-strip")?
                 .args(["run-tests", "gpu-loader"])
                 .current_dir(&directory))?;
             println!("{}", directory.display());
@@ -103,9 +94,10 @@ fn perform(task: Task) -> Result<()> {
         }
         Task::Headers => {
             setup::for_building()?;
-            let api = Api::read()?;
+            let library = xtask::library()?;
+            let api = library.api()?;
             headers::write(headers::generate(&api)?)?;
-            headers::write(vec![headers::function_list(&api, &device::optimized(Target::Nvptx)?)?])
+            headers::write(vec![headers::function_list(&api, &library.optimized(Target::Nvptx)?)?])
         }
     }
 }

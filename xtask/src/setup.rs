@@ -3,10 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, bail, ensure};
-use gpu_cc::LLVM_VERSION;
-
-use crate::process::{output, run};
+use anyhow::{Context, Result, ensure};
+use gpu_toolchain::process::{conda, output};
 
 /// Debian's packages, each with a program or a file that shows it to be installed.
 type Packages = [(&'static str, &'static str)];
@@ -23,24 +21,9 @@ const FOR_TESTING: &Packages =
 /// The release of `ptxas` that the documented register counts come from.
 const CUDA_TOOLS: &str = "cuda-nvcc-tools=13.2.51";
 
-/// A command of LLVM's, such as `opt` or `clang`.
-pub fn llvm(tool: &str) -> Command {
-    Command::new(format!("{tool}-{LLVM_VERSION}"))
-}
-
 /// Installs what the device build needs.
 pub fn for_building() -> Result<()> {
-    install(FOR_BUILDING)?;
-    let version = output(Command::new("rustc").arg("-vV").current_dir(crate::root()))?;
-    let llvm = version.lines().find_map(|line| line.strip_prefix("LLVM version: "));
-    let major: Option<u32> = llvm.and_then(|llvm| llvm.split('.').next()?.parse().ok());
-    ensure!(
-        major <= Some(LLVM_VERSION),
-        "this Rust has LLVM {}, whose bitcode clang {LLVM_VERSION} cannot read: use Rust {}",
-        llvm.unwrap_or_default(),
-        env!("CARGO_PKG_RUST_VERSION")
-    );
-    Ok(())
+    install(FOR_BUILDING)
 }
 
 /// Installs what the tests need as well.
@@ -79,54 +62,8 @@ fn install(packages: &Packages) -> Result<()> {
     Ok(())
 }
 
-/// Installs one package of conda-forge's into `prefix`.
-fn conda(package: &str, prefix: &Path) -> Result<()> {
-    eprintln!("installing {package} from conda-forge");
-    let mut create = Command::new("micromamba");
-    create.args([
-        "create",
-        "--yes",
-        "--quiet",
-        "--no-deps",
-        "--channel",
-        "conda-forge",
-        "--prefix",
-    ]);
-    output(create.arg(prefix).arg(package)).map(drop)
-}
-
 /// NVIDIA's `ptxas` or `nvlink`: the one that set-up fetched, or else the machine's.
 pub fn cuda_tool(name: &str) -> Option<PathBuf> {
     let known = [tools().join("cuda/bin").join(name), Path::new("/usr/local/cuda/bin").join(name)];
     known.into_iter().find(|path| path.is_file()).or_else(|| which::which(name).ok())
-}
-
-/// The source of Rust's `core`, which is built for the GPUs. Fetches it if need be.
-pub fn rust_source() -> Result<PathBuf> {
-    let rustc = |flag: &str| output(Command::new("rustc").arg(flag).current_dir(crate::root()));
-    let sysroot = PathBuf::from(rustc("--print=sysroot")?.trim());
-    let version = rustc("--version")?.split(' ').nth(1).context("rustc has no version")?.to_owned();
-    let fetched = tools().join(format!("rust-src-{version}"));
-    let find = || {
-        let mut places =
-            [&sysroot, &fetched].into_iter().map(|at| at.join("lib/rustlib/src/rust/library"));
-        places.find(|library| library.join("core/Cargo.toml").is_file())
-    };
-    if let Some(library) = find() {
-        return Ok(library);
-    }
-    if which::which("micromamba").is_ok() {
-        conda(&format!("rust-src={version}"), &fetched)?;
-    } else {
-        eprintln!("installing rust-src with rustup");
-        // rustup waits for ever where its server is out of reach.
-        let mut add = Command::new("timeout");
-        run(add
-            .args(["300", "rustup", "component", "add", "rust-src"])
-            .current_dir(crate::root()))?;
-    }
-    match find() {
-        Some(library) => Ok(library),
-        None => bail!("rust-src for Rust {version} is still missing; install it, and try again"),
-    }
 }

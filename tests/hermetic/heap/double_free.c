@@ -2,6 +2,7 @@
 // @build -O2 -DSIZE=64
 // @build -O2 -DSIZE=100000
 // @run --threads 40
+// @unchecked it is the allocator that must notice
 // @status SIGABRT
 // @stderr free(): double free
 #include "heap.h"

@@ -1,4 +1,5 @@
 // Resizing a block that has been freed aborts with a message.
+// @unchecked it is the allocator that must notice
 // @status SIGABRT
 // @stderr malloc: use of a block that has been freed
 #include "heap.h"

@@ -59,6 +59,14 @@ static word *resize(word *block, size_t length) {
   return resized;
 }
 
+// clang 22 drops the ordering of an exchange on NVPTX, hence the fences.
+static word *swap(word *_Atomic *place, word *block) {
+  atomic_thread_fence(memory_order_release);
+  block = atomic_exchange(place, block);
+  atomic_thread_fence(memory_order_acquire);
+  return block;
+}
+
 static size_t largest_at_start;
 __attribute__((constructor)) static void measure(void) { largest_at_start = largest_block(); }
 
@@ -67,13 +75,15 @@ int main(void) {
   for (int round = 0; round < 8; round++) {
     uint64_t shared_seed = next_random(&together);
     word *block = create(round % 2 ? &alone : &shared_seed);
-    if (round % 4) block = atomic_exchange(&shelf[next_random(&alone) % 61], block);
+    if (round % 4) block = swap(&shelf[next_random(&alone) % 61], block);
     if (!block) continue;
     if (next_random(&alone) % 4 == 0) block = resize(block, any_length(&alone));
     check(block);
     free(block);
   }
+  atomic_thread_fence(memory_order_release);
   if (atomic_fetch_add(&finished, 1) + 1 < thread_count()) return 0;
+  atomic_thread_fence(memory_order_acquire);
 
   // Nothing was lost if the largest block that fitted at the start fits again.
   for (int index = 0; index < 61; index++)

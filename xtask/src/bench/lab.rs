@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result};
-use gpu_cc::Target;
+use gpu_toolchain::Target;
 
-use crate::dist::{Prefix, update};
-use crate::process::{output, run};
+use crate::dist::Prefix;
+use gpu_toolchain::files::update;
+use gpu_toolchain::process::{output, run};
 
 /// The loader, the device and the compiled programs.
 pub struct Lab {

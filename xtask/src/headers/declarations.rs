@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use anyhow::{Result, bail};
 
-use crate::api::{Api, CType, Declaration, Definition, Header, Kind, Origin};
+use gpu_toolchain::api::{Api, CType, Declaration, Definition, Header, Kind, Origin};
 
 /// The types that need no definition beyond `__libc_gpu.h`, by their names in Rust.
 const BUILT_IN: &[(&str, &str)] = &[

@@ -7,8 +7,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use crate::api::{Api, Kind, Origin};
-use crate::device::ir::Module;
+use gpu_toolchain::api::{Api, Kind, Origin};
+use gpu_toolchain::ir::Module;
 
 const MARK: &str = "<!-- `cargo xtask headers` writes the rest of this page. -->\n";
 

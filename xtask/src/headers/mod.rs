@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 pub use function_list::function_list;
 
-use crate::api::{Api, Header};
+use gpu_toolchain::api::{Api, Header};
 
 const BEGIN: &str = "/* From here to the end mark, `cargo xtask headers` writes. */\n";
 const END: &str = "/* End of generated declarations. */\n";

@@ -6,10 +6,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use anyhow::{Context, Result, bail};
 pub use c_type::CType;
-use gpu_cc::Target;
 use syn::{Attribute, Expr, FnArg, Item, Lit, Meta, Pat, UseTree, Visibility};
-
-use crate::process::output;
 
 /// The public modules that are not headers.
 const RUST_ONLY: [&str; 2] = ["arch", "runtime"];
@@ -108,12 +105,9 @@ impl Header {
 }
 
 impl Api {
-    /// Expands the library and reads it.
-    pub fn read() -> Result<Self> {
-        let mut expand = crate::device::cargo_for(Target::Nvptx, "rustc")?;
-        let source = output(expand.args(["-p", "libc-gpu", "--", "-Zunpretty=expanded"]))?;
+    pub(crate) fn parse(source: &str) -> Result<Self> {
         let mut api = Self::default();
-        for item in syn::parse_file(&source).context("cannot parse the expanded library")?.items {
+        for item in syn::parse_file(source).context("cannot parse the expanded library")?.items {
             let Item::Mod(module) = item else { continue };
             let mut header = Header { module: module.ident.to_string(), ..Header::default() };
             api.visit(&module, &header.module.clone(), &mut header)?;

@@ -5,8 +5,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::ir::{Module, Symbol};
 use crate::api::Api;
+use crate::ir::{Module, Symbol};
 
 /// The name and the IR of each member.
 pub(super) fn into_members(module: &mut Module, api: &Api) -> Vec<(String, String)> {

@@ -1,6 +1,7 @@
 //! Running other programs.
 
 use std::ffi::OsStr;
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
@@ -25,16 +26,10 @@ pub fn output(command: &mut Command) -> Result<String> {
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
-/// Cargo, in the root of the checkout.
-pub fn cargo() -> Command {
-    let mut command = Command::new(env!("CARGO"));
-    command.current_dir(crate::root());
-    // Cargo sets these for us and for tests. Build scripts watch some, and would run again.
-    for (name, _) in std::env::vars_os() {
-        let text = name.to_string_lossy();
-        if text.starts_with("CARGO_PKG_") || text.starts_with("CARGO_MANIFEST_") {
-            command.env_remove(name);
-        }
-    }
-    command
+/// Installs one package of conda-forge's into `prefix`.
+pub fn conda(package: &str, prefix: &Path) -> Result<()> {
+    eprintln!("installing {package} from conda-forge");
+    let mut create = Command::new("micromamba");
+    create.args(["create", "--yes", "--quiet", "--no-deps", "--channel", "conda-forge"]);
+    output(create.arg("--prefix").arg(prefix).arg(package)).map(drop)
 }

@@ -1,4 +1,4 @@
-//! Finding clang.
+//! Finding clang, and the rest of LLVM.
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -30,4 +30,11 @@ pub fn find_clang() -> Result<PathBuf> {
         version.trim()
     );
     Ok(clang)
+}
+
+/// One of the programs beside clang, such as `opt`, or `clang` itself.
+pub fn llvm(tool: &str) -> Result<Command> {
+    let program = find_clang()?.canonicalize()?.with_file_name(tool);
+    ensure!(program.is_file(), "{} is missing: install LLVM {LLVM_VERSION}", program.display());
+    Ok(Command::new(program))
 }

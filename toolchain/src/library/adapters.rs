@@ -3,18 +3,18 @@
 
 use std::fmt::Write;
 use std::fs;
+use std::path::Path;
 
 use anyhow::Result;
-use gpu_cc::Target;
 
-use super::ir::{Module, Signature, Symbol};
 use crate::api::Api;
+use crate::ir::{Module, Signature, Symbol};
 use crate::process::output;
-use crate::setup::llvm;
+use crate::{Target, llvm};
 
 /// The IR of a C file that includes every header and names every function that they declare, and
 /// those behind the complex operators.
-pub fn declared_by_clang(api: &Api, target: Target) -> Result<Module> {
+pub(super) fn declared_by_clang(headers: &Path, api: &Api, target: Target) -> Result<Module> {
     let mut source = String::new();
     for header in &api.headers {
         writeln!(source, "#include <{}>", header.file_name())?;
@@ -34,7 +34,7 @@ pub fn declared_by_clang(api: &Api, target: Target) -> Result<Module> {
     let file = tempfile::Builder::new().suffix(".c").tempfile()?;
     fs::write(&file, source)?;
 
-    let mut clang = llvm("clang");
+    let mut clang = llvm("clang")?;
     clang.args(target.baseline().flags()).args([
         "-S",
         "-emit-llvm",
@@ -43,7 +43,7 @@ pub fn declared_by_clang(api: &Api, target: Target) -> Result<Module> {
         "-nostdlibinc",
         "-isystem",
     ]);
-    Ok(Module::parse(&output(clang.arg(crate::root().join("headers")).arg(file.path()))?))
+    Ok(Module::parse(&output(clang.arg(headers).arg(file.path()))?))
 }
 
 /// Wraps each function that returns a struct, or is in `complex.h`, in one with the types that clang

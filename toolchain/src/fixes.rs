@@ -1,8 +1,7 @@
 //! What rustc's IR lacks for a GPU. `tests/product/toolchain.rs` has a test that fails without each fix.
 
-use gpu_cc::Target;
-
-use super::ir::{Module, Symbol};
+use crate::Target;
+use crate::ir::{Module, Symbol};
 
 /// What the host finds by name. Kernels count too.
 const FOR_THE_HOST: [&str; 6] = [
@@ -14,15 +13,14 @@ const FOR_THE_HOST: [&str; 6] = [
     "__fini_array_",
 ];
 
-pub(super) fn apply(module: &mut Module, target: Target) {
+/// Corrects a module of rustc's that no optimiser has seen.
+pub fn apply(module: &mut Module, target: Target) {
     module.trailer.iter_mut().for_each(forget_processor);
     move_to_shared_memory(module, target);
     for symbol in &mut module.symbols {
         mark_convergent(symbol);
         set_linkage(symbol);
-        if target == Target::Amdgpu {
-            limit_inlining(symbol);
-        }
+        limit_inlining(symbol);
         for line in &mut symbol.body {
             scope_read_modify_write(line, target);
         }
@@ -61,8 +59,8 @@ fn is_indirect_call(line: &str) -> bool {
         && line.split(' ').any(|word| word.starts_with('%') && word.contains('('))
 }
 
-/// rustc ignores `#[inline(never)]` for AMD, and LLVM inlines eleven times as eagerly there. That
-/// would make `printf` several times larger, and as much slower to link.
+/// LLVM inlines eleven times as eagerly for a GPU, and for AMD rustc ignores `#[inline(never)]`.
+/// That would make a program several times larger, and as much slower to link and to load.
 fn limit_inlining(symbol: &mut Symbol) {
     if let Some(attributes) = symbol.head.rfind(" #").filter(|_| !symbol.body.is_empty()) {
         symbol.head.insert_str(attributes, " \"function-inline-threshold\"=\"100\"");

@@ -34,7 +34,12 @@
 #define __LIBC_GPU_BINARY_PREFIX 0
 #endif
 
-#ifdef __cplusplus
+#if defined(__CUDA__)
+/* In CUDA a name is the host's unless it says otherwise. */
+#define __LIBC_GPU_BEGIN extern "C" { _Pragma("clang attribute push(__attribute__((device)), apply_to = any(function, variable(is_global)))")
+#define __LIBC_GPU_END _Pragma("clang attribute pop") }
+#define __LIBC_GPU_BOOL bool
+#elif defined(__cplusplus)
 #define __LIBC_GPU_BEGIN extern "C" {
 #define __LIBC_GPU_END }
 #define __LIBC_GPU_BOOL bool

@@ -4,9 +4,9 @@ use std::process::{Command, ExitCode};
 use std::sync::Arc;
 
 use anyhow::Result;
-use libc_gpu_tests::{Build, Case, prefix};
-use libtest_mimic::{Arguments, Trial};
 use gpu_toolchain::process;
+use libc_gpu_tests::{AMD_GPUS, Build, Case, prefix};
+use libtest_mimic::{Arguments, Trial};
 use xtask::setup;
 
 fn trial(
@@ -23,7 +23,14 @@ fn assemble(build: &Build, processor: &str) -> Result<()> {
     // Its optimiser would take most of the suite's time.
     process::run(
         ptxas
-            .args(["-Ofc=max", "--suppress-stack-size-warning", "-o", "/dev/null", "-arch", processor])
+            .args([
+                "-Ofc=max",
+                "--suppress-stack-size-warning",
+                "-o",
+                "/dev/null",
+                "-arch",
+                processor,
+            ])
             .arg(build.image()?),
     )
 }
@@ -37,7 +44,7 @@ fn main() -> Result<ExitCode> {
         );
     }
     let mut trials: Vec<Trial> = Vec::new();
-    for build in Case::all_builds()? {
+    for (number, build) in Case::all_builds()?.into_iter().enumerate() {
         for run in build.runs()? {
             let (device, skipped) = (device.clone(), run.emulator_only && device != "emu");
             let name = run.name.clone();
@@ -64,10 +71,13 @@ fn main() -> Result<ExitCode> {
                     .with_ignored_flag(!has_ptxas),
             );
         }
-        let name = format!("{} links for gfx90a", build.name);
-        trials.push(trial(name, &build, |build| {
-            build.compile(&["-mcpu=gfx90a"], "gfx90a").map(drop)
-        }));
+        // All six would take most of CI's time, so the builds take turns. `--include-ignored` runs all.
+        for (turn, (flags, lanes)) in AMD_GPUS.into_iter().enumerate() {
+            let gpu = format!("{}-wave{lanes}", flags[0].trim_start_matches("-mcpu="));
+            let name = format!("{} links for {gpu}", build.name);
+            let link = trial(name, &build, move |build| build.compile(flags, &gpu).map(drop));
+            trials.push(link.with_ignored_flag(number % AMD_GPUS.len() != turn));
+        }
     }
     Ok(libtest_mimic::run(&Arguments::from_args(), trials).exit_code())
 }

@@ -1,11 +1,12 @@
 //! `--heap-arena`: the size of the heap under a host that hands over none.
 
-use std::io::Write;
+use std::process::Command;
 
 use anyhow::{Context, Result};
 use tempfile::NamedTempFile;
 
-use gpu_toolchain::Target;
+use gpu_toolchain::process::run;
+use gpu_toolchain::{Target, find_clang};
 
 /// A number of bytes, which `K`, `M` or `G` may follow.
 pub(crate) fn parse_size(text: &str) -> Result<u64> {
@@ -17,11 +18,13 @@ pub(crate) fn parse_size(text: &str) -> Result<u64> {
     size.context("expected a number of bytes below 2^64, as in 4096, 64K or 2G")
 }
 
-/// A module that does what `LIBC_GPU_HEAP_ARENA` in `malloc.h` does. It is LLVM IR, so that no
+/// An object that does what `LIBC_GPU_HEAP_ARENA` in `malloc.h` does. It starts as LLVM IR, so that no
 /// language option of the user's applies to it.
 pub(crate) fn module(target: Target, size: u64) -> Result<NamedTempFile> {
     let space = if target == Target::Amdgpu { "addrspace(1) " } else { "" };
-    let mut file = NamedTempFile::with_suffix(".ll").context("cannot make a temporary file")?;
+    let temporary =
+        |suffix: &str| NamedTempFile::with_suffix(suffix).context("cannot make a temporary file");
+    let (source, object) = (temporary(".ll")?, temporary(".o")?);
     let text = format!(
         "target triple = \"{}\"\n\
          @__libc_gpu_arena = hidden {space}global [{} x i8] zeroinitializer\n\
@@ -29,6 +32,8 @@ pub(crate) fn module(target: Target, size: u64) -> Result<NamedTempFile> {
         target.triple(),
         size.max(1),
     );
-    file.write_all(text.as_bytes()).context("cannot write a temporary file")?;
-    Ok(file)
+    std::fs::write(&source, text).context("cannot write a temporary file")?;
+    let mut clang = Command::new(find_clang()?);
+    clang.args(target.baseline().flags()).args(["-c", "-flto", "-w"]);
+    run(clang.arg(source.path()).arg("-o").arg(object.path())).map(|()| object)
 }

@@ -10,12 +10,15 @@ use gpu_toolchain::{Processor, Target};
 
 /// Options whose value is the next argument, which is then no input file.
 const TAKE_A_VALUE: &str = "-o -x -D -U -I -L -B -MF -MT -MQ -MJ -u -z -include -imacros -isystem \
-    -iquote -idirafter -isysroot -Xclang -Xlinker -Xpreprocessor -Xassembler -mllvm --sysroot";
+    -iquote -idirafter -isysroot -Xclang -Xlinker -Xpreprocessor -Xassembler -Xoffload-linker \
+    -Xarch_device -Xarch_host -mllvm --sysroot";
 
 pub(crate) struct Arguments {
     /// Without those that choose the processor or the libraries.
     pub(crate) for_clang: Vec<OsString>,
     pub(crate) processor: Processor,
+    /// Whether it is a host program with OpenMP target regions, and not one for the GPU alone.
+    pub(crate) offloads: bool,
     pub(crate) links: bool,
     pub(crate) output: PathBuf,
     pub(crate) start_files: bool,
@@ -28,6 +31,9 @@ impl Arguments {
         let mut this = Self {
             for_clang: Vec::new(),
             processor: Target::Nvptx.baseline(),
+            offloads: arguments
+                .iter()
+                .any(|argument| argument.as_bytes().starts_with(b"--offload-arch=")),
             links: false,
             output: "a.out".into(),
             start_files: true,
@@ -40,12 +46,25 @@ impl Arguments {
         while let Some(argument) = arguments.next() {
             let text = argument.to_string_lossy().into_owned();
             match text.split_once('=').unwrap_or((&text, "")) {
-                ("-march" | "-mcpu", name) => processor = Some(Processor::named(name)?),
-                ("--target", name) => triple = Some(target_named(name)?),
+                ("--offload-arch", name) => {
+                    ensure!(
+                        processor.is_none() && !name.contains(','),
+                        "name one GPU in --offload-arch"
+                    );
+                    processor = Some(Processor::named(name)?);
+                }
+                ("-march" | "-mcpu", name) if !this.offloads => {
+                    processor = Some(Processor::named(name)?)
+                }
+                ("--target", name) if !this.offloads => triple = Some(target_named(name)?),
                 ("--heap-arena", size) => this.heap_arena = Some(arena_size(size)?),
-                ("-nostartfiles", _) => this.start_files = false,
-                ("-nodefaultlibs" | "-nolibc", _) => this.default_libraries = false,
-                ("-nostdlib", _) => (this.start_files, this.default_libraries) = (false, false),
+                ("-nostartfiles", _) if !this.offloads => this.start_files = false,
+                ("-nodefaultlibs" | "-nolibc", _) if !this.offloads => {
+                    this.default_libraries = false
+                }
+                ("-nostdlib", _) if !this.offloads => {
+                    (this.start_files, this.default_libraries) = (false, false)
+                }
                 _ => {
                     let takes_value = TAKE_A_VALUE.split(' ').any(|option| option == text);
                     let value = takes_value.then(|| arguments.next()).flatten();
@@ -59,6 +78,12 @@ impl Arguments {
                 }
             }
         }
+        let has_openmp =
+            this.for_clang.iter().any(|flag| flag == "-fopenmp" || flag == "-fopenmp=libomp");
+        ensure!(
+            has_openmp || !this.offloads,
+            "--offload-arch needs -fopenmp; for a program that runs on the GPU alone, use -march or -mcpu"
+        );
         this.links = has_input && !stops_early;
         this.processor = match (processor, triple) {
             (Some(processor), Some(target)) if processor.target != target => {

@@ -3,24 +3,50 @@
 mod arena;
 mod arguments;
 mod math;
+mod openmp;
+mod prefix;
 mod undefined;
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
 
 use anyhow::{Context, Result};
 use gpu_toolchain::{Target, find_clang};
 
 use crate::arguments::Arguments;
+pub use crate::prefix::{cache, own_prefix};
 
-/// Does what `gpu-cc ARGUMENTS` does, with the headers and archives under `prefix`.
-pub fn run(prefix: &Path, arguments: Vec<OsString>) -> Result<ExitStatus> {
+/// The prefix that has the headers and archives for the GPU that `arguments` choose.
+pub fn sysroot(arguments: Vec<OsString>) -> Result<PathBuf> {
+    prefix::prefix_for(Arguments::read(arguments)?.processor.target)
+}
+
+/// Does what `gpu-cc ARGUMENTS` does.
+pub fn run(arguments: Vec<OsString>) -> Result<ExitStatus> {
     let arguments = Arguments::read(arguments)?;
     let target = arguments.processor.target;
     let clang = find_clang()?;
-    let mut command = Command::new(&clang);
+    let prefix = prefix::prefix_for(target)?;
+    let arena = arguments.heap_arena.filter(|_| arguments.links);
+    let arena = arena.map(|size| arena::module(target, size)).transpose()?;
+    let arena = arena.as_ref().map(|object| object.path());
 
+    let mut command = Command::new(&clang);
+    if arguments.offloads {
+        openmp::flags(&mut command, &arguments, &prefix, arena)?;
+    } else {
+        device_flags(&mut command, &arguments, &prefix, arena);
+    }
+    let status = command.status().with_context(|| format!("cannot run {}", clang.display()))?;
+    if status.success() && arguments.links && !arguments.offloads && target == Target::Nvptx {
+        undefined::check(&arguments.output)?;
+    }
+    Ok(status)
+}
+
+fn device_flags(command: &mut Command, arguments: &Arguments, prefix: &Path, arena: Option<&Path>) {
+    let target = arguments.processor.target;
     // The user's arguments come after ours, and so override them.
     command.arg("--start-no-unused-arguments").args(arguments.processor.flags()).args([
         "-flto",
@@ -36,19 +62,11 @@ pub fn run(prefix: &Path, arguments: Vec<OsString>) -> Result<ExitStatus> {
     command.args(["--start-no-unused-arguments", "-isystem"]).arg(target.include_directory(prefix));
     command.arg("--end-no-unused-arguments");
     if arguments.links {
-        link_flags(&mut command, &arguments, prefix);
+        link_flags(command, arguments, prefix);
+        command.args(
+            arena.map(|arena| [Path::new("-x"), Path::new("none"), arena]).into_iter().flatten(),
+        );
     }
-    let arena = arguments.heap_arena.filter(|_| arguments.links);
-    let arena = arena.map(|size| arena::module(target, size)).transpose()?;
-    if let Some(arena) = &arena {
-        command.args(["-x", "none"]).arg(arena.path());
-    }
-
-    let status = command.status().with_context(|| format!("cannot run {}", clang.display()))?;
-    if status.success() && arguments.links && target == Target::Nvptx {
-        undefined::check(&arguments.output)?;
-    }
-    Ok(status)
 }
 
 fn link_flags(command: &mut Command, arguments: &Arguments, prefix: &Path) {
@@ -61,11 +79,20 @@ fn link_flags(command: &mut Command, arguments: &Arguments, prefix: &Path) {
     if arguments.default_libraries {
         command.args(["-lm", "-lc"]);
     }
-    command.args(math::link_flags(target));
-    // Code compiled at -O0 stays as it is. The rest needs the optimiser: it drops the unused parts
-    // of the library, and fits the call of `main` to the parameters that `main` has.
+    if target == Target::Nvptx {
+        command.args(["-Xlinker", "--lto-emit-asm"]);
+    }
+    command.args(linker_options(target).iter().flat_map(|option| ["-Xlinker", option]));
+}
+
+/// What the device's linker needs, for the optimiser and the back end that run in it.
+///
+/// Code compiled at -O0 stays as it is. The rest needs the optimiser: it drops the unused parts of
+/// the library, and fits the call of `main` to the parameters that `main` has.
+fn linker_options(target: Target) -> &'static [&'static str] {
     match target {
-        Target::Nvptx => command.args(["-Wl,--lto-emit-asm", "-Wl,--lto-newpm-passes=lto<O2>"]),
-        Target::Amdgpu => command.arg("-Wl,--lto-O2"),
-    };
+        // Without the second it crashes on a cast between a float and a 128-bit integer.
+        Target::Nvptx => &["--lto-newpm-passes=lto<O2>", "--plugin-opt=-expand-fp-convert-bits=64"],
+        Target::Amdgpu => &["--lto-O2"],
+    }
 }

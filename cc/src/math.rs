@@ -4,8 +4,6 @@
 //! inexact on NVPTX. Neither back end can call a library in their place, so clang must make the
 //! calls itself.
 
-use gpu_toolchain::Target;
-
 /// The builtins that become such an operation in any case: each one's name, the library's function
 /// for it, and that function's result and parameters.
 const REDIRECTED: [(&str, &str, &str, &str); 6] = [
@@ -17,11 +15,13 @@ const REDIRECTED: [(&str, &str, &str, &str); 6] = [
     ("powil", "__powidf2", "double", "double, int"),
 ];
 
+/// clang calls a function that may set `errno`. Behind `-Xclang`, this outlasts `-ffast-math` and
+/// `-fno-math-errno`, and leaves the rest of their meaning alone.
+pub(crate) const KEEP_CALLS: &str = "-fmath-errno";
+
 /// What clang needs to compile maths, whatever the user's flags are.
 pub(crate) fn compile_flags() -> Vec<String> {
-    // clang calls a function that may set `errno`. Behind `-Xclang`, this outlasts `-ffast-math`
-    // and `-fno-math-errno`, and leaves the rest of their meaning alone.
-    let mut flags = vec!["-Xclang".to_owned(), "-fmath-errno".to_owned()];
+    let mut flags = vec!["-Xclang".to_owned(), KEEP_CALLS.to_owned()];
     flags.extend(["modf", "modff", "modfl"].map(|name| format!("-fno-builtin-{name}")));
     // A builtin needs no header, so each macro declares its function for itself.
     flags.extend(REDIRECTED.map(|(name, symbol, result, parameters)| {
@@ -30,13 +30,4 @@ pub(crate) fn compile_flags() -> Vec<String> {
         format!("-D__builtin_{name}(x, y)=(__extension__({{ {declaration}; {local}(x, y); }}))")
     }));
     flags
-}
-
-/// What the back end needs when it runs at the end of the link.
-pub(crate) fn link_flags(target: Target) -> &'static [&'static str] {
-    match target {
-        // Else it crashes on a cast between a float and a 128-bit integer.
-        Target::Nvptx => &["-Wl,--plugin-opt=-expand-fp-convert-bits=64"],
-        Target::Amdgpu => &[],
-    }
 }

@@ -39,7 +39,7 @@ pub const O_CLOEXEC: c_int = 0o2_000_000;
 /// A write returns only when its data is on the disk.
 pub const O_SYNC: c_int = 0o4_010_000;
 
-fn open_descriptor(path: Str<'_>, flags: c_int, mode: mode_t) -> c_int {
+pub(crate) fn open_descriptor(path: Str<'_>, flags: c_int, mode: mode_t) -> c_int {
     // A stock server's handles are pointers, which no descriptor can hold.
     let stream = if host::is_extended() { host::open(path, flags, mode) } else { Err(ENOSYS) };
     stream.map(Stream::descriptor).or_set_errno(-1)

@@ -4,10 +4,14 @@
 //! `cargo xtask headers` writes that header's declarations from it. Its functions are thin: they
 //! convert arguments, call `runtime` or a core crate, and set `errno`.
 //!
+//! The feature `rust` adds what a Rust program needs; `docs/rust.md` describes that.
+//!
 //! The crate is empty unless it is built for a GPU, which `cargo xtask dist` does.
 #![cfg(any(target_arch = "nvptx64", target_arch = "amdgpu"))]
 #![no_std]
 #![feature(abi_unadjusted, c_variadic, f16, link_llvm_intrinsics, macro_metavar_expr_concat)]
+#![feature(stmt_expr_attributes)]
+#![cfg_attr(feature = "rust", feature(allow_internal_unstable, macro_attr))]
 #![cfg_attr(target_arch = "nvptx64", feature(asm_experimental_arch))]
 #![cfg_attr(target_arch = "amdgpu", feature(core_intrinsics, gpu_intrinsics, stdarch_amdgpu))]
 #![allow(internal_features, reason = "the GPUs' instructions have no stable names")]
@@ -23,6 +27,7 @@ pub mod errno;
 pub mod fcntl;
 pub mod fenv;
 pub mod getopt;
+pub mod gpu_rpc;
 pub mod inttypes;
 pub mod locale;
 pub mod malloc;
@@ -44,3 +49,11 @@ pub mod wctype;
 
 mod builtins;
 mod cxx;
+mod glibc;
+
+#[cfg(feature = "rust")]
+extern crate alloc;
+#[cfg(feature = "rust")]
+mod rust;
+#[cfg(feature = "rust")]
+pub use rust::*;

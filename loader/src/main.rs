@@ -17,6 +17,7 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use clap::CommandFactory;
 use rpc_host::Stop;
 
 use crate::device::Halt;
@@ -51,6 +52,9 @@ fn run() -> Result<Result<c_int, Halt>> {
     if options.list_devices {
         io::stdout().write_all(device::list()?.as_bytes())?;
         return Ok(Ok(0));
+    }
+    if let Some(share) = &options.write_manual {
+        return manual::write(Options::command(), share).map(|()| Ok(0));
     }
     let _turn = options.no_parallelism.then(device::wait_for_turn).transpose()?;
     // With several seeds each run has its own limit, and no thread may precede the runs.

@@ -24,22 +24,34 @@ Examples:
 #[command(name = "gpu-loader", version, after_help = EXAMPLES, args_override_self = true)]
 pub struct Options {
     /// Threads in a block, along x
-    #[arg(long, visible_alias = "threads", value_name = "N", default_value_t = 1)]
+    #[arg(
+        long,
+        visible_alias = "threads",
+        env = "GPU_LOADER_THREADS",
+        value_name = "N",
+        default_value_t = 1
+    )]
     threads_x: u32,
     /// Along y
-    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(long, env = "GPU_LOADER_THREADS_Y", value_name = "N", default_value_t = 1)]
     threads_y: u32,
     /// Along z
-    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(long, env = "GPU_LOADER_THREADS_Z", value_name = "N", default_value_t = 1)]
     threads_z: u32,
     /// Blocks in the grid, along x
-    #[arg(long, visible_alias = "blocks", value_name = "N", default_value_t = 1)]
+    #[arg(
+        long,
+        visible_alias = "blocks",
+        env = "GPU_LOADER_BLOCKS",
+        value_name = "N",
+        default_value_t = 1
+    )]
     blocks_x: u32,
     /// Along y
-    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(long, env = "GPU_LOADER_BLOCKS_Y", value_name = "N", default_value_t = 1)]
     blocks_y: u32,
     /// Along z
-    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(long, env = "GPU_LOADER_BLOCKS_Z", value_name = "N", default_value_t = 1)]
     blocks_z: u32,
     /// Launch this kernel, which takes no arguments, in place of main (repeatable)
     #[arg(long, value_name = "NAME")]
@@ -62,7 +74,7 @@ pub struct Options {
     #[arg(long, env = "LIBOMPTARGET_STACK_SIZE", value_name = "SIZE", value_parser = size)]
     pub stack_size: Option<u64>,
     /// End a run that takes longer than this
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    #[arg(long, env = "GPU_LOADER_TIMEOUT", value_name = "SECONDS", value_parser = seconds)]
     pub timeout: Option<Duration>,
     /// What the server offers
     #[arg(long, value_enum, default_value_t = Protocol::Auto)]
@@ -92,8 +104,12 @@ pub struct Options {
     #[arg(long)]
     pub profile: bool,
 
-    /// The image (PTX or a cubin; - reads standard input), then the program's arguments
-    #[arg(value_name = "IMAGE", required_unless_present = "list_devices", trailing_var_arg = true)]
+    /// Write this command's man page and shell completions under DIR, such as ~/.local/share
+    #[arg(long, value_name = "DIR")]
+    pub write_manual: Option<PathBuf>,
+
+    /// The image (PTX, a cubin or an AMD code object; - reads standard input), then the program's arguments
+    #[arg(value_name = "IMAGE", required_unless_present_any = ["list_devices", "write_manual"], trailing_var_arg = true)]
     pub argv: Vec<OsString>,
 }
 

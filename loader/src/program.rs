@@ -4,20 +4,16 @@ use std::ffi::{OsString, c_int};
 use std::fs::File;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use ptx_emulator::Shape;
-use rpc_host::{Mailbox, Server};
-use rpc_proto::image::{CLIENT_SIZE, CLIENT_SYMBOL, EXTENSION_SYMBOL, HEAP_SYMBOL, HeapRegion};
-use rpc_proto::{Layout, WINDOW_BYTES};
+use rpc_host::{MOST_PORTS, Mailbox, Server};
+use rpc_proto::image::{CLIENT_SYMBOL, EXTENSION_SYMBOL, HEAP_SYMBOL, HeapRegion};
 
 use crate::device::{Device, Halt};
 use crate::image::Image;
 use crate::options::{Options, Protocol};
 use crate::startup::{self, Parameters};
 use crate::statistics;
-
-/// With this many, a round trip's latency is hidden. More would only lengthen the server's scan.
-const MOST_PORTS: u64 = 512;
 
 /// Runs the program, and returns its status or why it stopped short.
 pub fn run(
@@ -83,28 +79,9 @@ fn attach_mailbox(device: &mut dyn Device, options: &Options) -> Result<Mailbox>
     };
     let warps = count(blocks).saturating_mul(count(threads).div_ceil(device.lanes().into()));
     // A warp whose lanes have parted may want several at once.
-    let ports = warps.saturating_mul(4).clamp(1, MOST_PORTS) as u32;
-    let layout =
-        Layout::new(ports, device.lanes()).context("the device's warps have an odd size")?;
-    let buffer = device.share(layout.size())?;
-    // SAFETY: the memory is fresh, has the layout's size, and lasts as long as the device.
-    let mut mailbox = unsafe { Mailbox::new(buffer.host.as_ptr(), layout) };
-
-    if let Some(client) = device.variable(CLIENT_SYMBOL) {
-        let size = client.end - client.start;
-        ensure!(
-            size == CLIENT_SIZE as u64,
-            "the image speaks another version of LLVM's protocol (`{CLIENT_SYMBOL}` has {size} bytes, not {CLIENT_SIZE}): rebuild it with gpu-cc"
-        );
-        device.write(client.start, &layout.client_bytes(buffer.device))?;
-    }
-    if options.protocol == Protocol::Auto && device.variable(EXTENSION_SYMBOL).is_some() {
-        let windows = device.share(ports as usize * WINDOW_BYTES)?;
-        // SAFETY: the memory is fresh, has a window for each port, and lasts as long as the device.
-        let announcement = unsafe { mailbox.extend(windows.host.cast(), windows.device) };
-        device.set_variable(EXTENSION_SYMBOL, bytemuck::bytes_of(&announcement))?;
-    }
-    Ok(mailbox)
+    let ports = warps.saturating_mul(4).clamp(1, MOST_PORTS.into()) as u32;
+    // SAFETY: the device is never dropped, and has launched nothing.
+    unsafe { Mailbox::attach(device, ports, options.protocol == Protocol::Auto) }
 }
 
 /// Our library takes its heap whole. LLVM's asks the server for pieces of it.

@@ -69,7 +69,7 @@ pub fn plan(image: &Image, options: &Options) -> Result<Vec<Step>> {
     }
     if !ends_itself {
         let names = match image.kind {
-            Kind::Amdgpu => ["amdgcn.device.init", "amdgcn.device.fini"],
+            Kind::Amdgpu { .. } => ["amdgcn.device.init", "amdgcn.device.fini"],
             Kind::Ptx | Kind::Cubin => ["nvptx$device$init", "nvptx$device$fini"],
         };
         let [init, fini] = names

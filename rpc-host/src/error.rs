@@ -13,7 +13,7 @@ pub enum Stop {
     /// It called `abort` or failed an assertion.
     #[error("the device program aborted")]
     Abort,
-    /// It sent something that cannot be served. That port is never answered.
+    /// It sent something that cannot be served. That port is never answered, and our library traps.
     #[error(transparent)]
     BadRequest(BadRequest),
 }
@@ -55,4 +55,6 @@ pub enum Cause {
     HostCallRefused(u64),
     #[error("the host function to call is null")]
     NullHostFunction,
+    #[error("the application's handler has panicked")]
+    HandlerPanicked,
 }

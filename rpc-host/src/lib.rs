@@ -1,5 +1,7 @@
-//! The server that answers a device's libc requests. It knows no GPU vendor: give it the mailbox's
-//! memory and call [`Server::poll`] while a kernel runs.
+//! The server that answers a device's libc requests.
+//!
+//! A [`Service`] serves a [`Module`] from a thread of its own; with the feature `cuda`,
+//! `cuda::attach` starts one. Below that, a [`Server`] answers a [`Mailbox`] whenever it is polled.
 //!
 //! Each request is a future, and a poll takes every port one step further, so neither a stalled
 //! warp nor a read that waits for input holds up the rest. Writes reach the operating system before
@@ -20,19 +22,26 @@
 
 mod arena;
 mod batch;
+#[cfg(feature = "cuda")]
+pub mod cuda;
 mod error;
 mod file;
 mod handlers;
 mod mailbox;
+mod module;
 mod options;
 mod pace;
 mod request;
 mod server;
+mod service;
 mod streams;
 mod time_zone;
 
 pub use error::{BadRequest, Cause, Stop};
 pub use mailbox::Mailbox;
+pub use module::{MOST_PORTS, Module, SharedMemory};
 pub use options::Options;
 pub use pace::Pace;
+pub use rpc_proto::Custom;
 pub use server::{Activity, Server};
+pub use service::Service;

@@ -13,6 +13,9 @@ pub struct Mailbox {
     pub(crate) windows: Option<NonNull<Window>>,
 }
 
+// SAFETY: a window is used only through its port, which holds that port's lock.
+unsafe impl Send for Mailbox {}
+
 impl Mailbox {
     /// Clears `buffer` and sets a mailbox up in it. The device learns of it through
     /// [`Layout::client_bytes`].

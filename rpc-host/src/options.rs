@@ -1,9 +1,22 @@
 //! What the embedding program grants to the device.
 
+use std::collections::HashMap;
 use std::fs::File;
 use std::io;
 use std::ops::Range;
 use std::os::fd::AsFd;
+
+use bytemuck::Pod;
+use rpc_proto::Custom;
+
+/// One of the application's own opcodes.
+pub(crate) struct Handler {
+    pub(crate) request_size: usize,
+    pub(crate) reply_size: usize,
+    pub(crate) answer: Answer,
+}
+
+type Answer = Box<dyn FnMut(&[u8], &mut [u8]) + Send>;
 
 /// The settings of a [`Server`](crate::Server).
 pub struct Options {
@@ -11,6 +24,7 @@ pub struct Options {
     pub(crate) device_memory: Range<u64>,
     pub(crate) host_calls: bool,
     pub(crate) owns_process: bool,
+    pub(crate) handlers: HashMap<u16, Handler>,
 }
 
 impl Options {
@@ -21,6 +35,7 @@ impl Options {
             device_memory: 0..0,
             host_calls: false,
             owns_process: false,
+            handlers: HashMap::new(),
         }
     }
 
@@ -32,6 +47,56 @@ impl Options {
             duplicate(&io::stdout())?,
             duplicate(&io::stderr())?,
         ))
+    }
+
+    /// Replaces the device's standard input.
+    pub fn stdin(mut self, file: File) -> Self {
+        self.standard_streams[0] = file;
+        self
+    }
+
+    /// Replaces its standard output.
+    pub fn stdout(mut self, file: File) -> Self {
+        self.standard_streams[1] = file;
+        self
+    }
+
+    /// Replaces its standard error.
+    pub fn stderr(mut self, file: File) -> Self {
+        self.standard_streams[2] = file;
+        self
+    }
+
+    /// Has `answer` reply to each thread that calls `opcode`. It runs on the server's thread, and
+    /// must not wait for the device.
+    pub fn opcode<Request: Pod, Reply: Pod>(
+        self,
+        opcode: Custom<Request, Reply>,
+        mut answer: impl FnMut(Request) -> Reply + Send + 'static,
+    ) -> Self {
+        self.opcode_of_bytes(
+            opcode.number(),
+            size_of::<Request>(),
+            size_of::<Reply>(),
+            move |request, reply| {
+                reply.copy_from_slice(bytemuck::bytes_of(&answer(bytemuck::pod_read_unaligned(
+                    request,
+                ))));
+            },
+        )
+    }
+
+    /// The same with no types. `answer` gets a request and a reply of these sizes, the reply zeroed.
+    pub fn opcode_of_bytes(
+        mut self,
+        number: u16,
+        request_size: usize,
+        reply_size: usize,
+        answer: impl FnMut(&[u8], &mut [u8]) + Send + 'static,
+    ) -> Self {
+        self.handlers
+            .insert(number, Handler { request_size, reply_size, answer: Box::new(answer) });
+        self
     }
 
     /// Serves the malloc opcode from these device addresses; without them it returns null. They are

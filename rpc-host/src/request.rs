@@ -46,8 +46,13 @@ impl<'a> Request<'a> {
         self.port.map(Port::send);
     }
 
-    /// Keeps the port locked for good, so that the device waits and nothing is served twice.
+    /// Keeps the port for good, so that nothing is served twice.
     pub(crate) fn abandon(self) {
+        self.port.map(Port::refuse);
+    }
+
+    /// The same, and the device is not told.
+    pub(crate) fn leave_waiting(self) {
         std::mem::forget(self.port);
     }
 

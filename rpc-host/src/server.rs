@@ -1,11 +1,14 @@
 //! The loop over the ports.
 
 use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+use std::ops::Range;
 use std::pin::Pin;
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 
 use crate::arena::Arena;
+use crate::options::Handler;
 use crate::streams::Streams;
 use crate::time_zone::Zones;
 use crate::{Mailbox, Options, Stop, handlers};
@@ -26,6 +29,7 @@ pub(crate) struct Shared {
     pub(crate) streams: RefCell<Streams>,
     pub(crate) arena: RefCell<Arena>,
     pub(crate) zones: RefCell<Zones>,
+    pub(crate) handlers: RefCell<HashMap<u16, Handler>>,
     pub(crate) host_calls: bool,
     pub(crate) owns_process: bool,
     activity: Cell<Activity>,
@@ -60,12 +64,27 @@ impl Shared {
 
 type InFlight<'mailbox> = Pin<Box<dyn Future<Output = Result<(), Stop>> + 'mailbox>>;
 
+/// How many ports a quick poll looks at, beyond those in use.
+const SWEEP: u32 = 16;
+/// After this many polls without a request, a port is no longer in use.
+const PATIENCE: u32 = 256;
+
+/// A port that is in use.
+struct Busy<'mailbox> {
+    index: u32,
+    request: Option<InFlight<'mailbox>>,
+    idle_polls: u32,
+}
+
 /// Answers the requests in one mailbox.
 pub struct Server<'mailbox> {
     mailbox: &'mailbox Mailbox,
     shared: Rc<Shared>,
+    busy: Vec<Busy<'mailbox>>,
     /// By port.
-    requests: Vec<Option<InFlight<'mailbox>>>,
+    is_busy: Vec<bool>,
+    /// Where the next quick poll starts to look.
+    sweep: u32,
 }
 
 impl<'mailbox> Server<'mailbox> {
@@ -75,31 +94,65 @@ impl<'mailbox> Server<'mailbox> {
             streams: RefCell::new(Streams::new(options.standard_streams)),
             arena: RefCell::new(Arena::new(options.device_memory)),
             zones: RefCell::default(),
+            handlers: RefCell::new(options.handlers),
             host_calls: options.host_calls,
             owns_process: options.owns_process,
             activity: Cell::new(Activity::Idle),
             round_trips: Cell::new(0),
         });
-        Self { mailbox, shared, requests: (0..mailbox.layout.ports()).map(|_| None).collect() }
+        let is_busy = vec![false; mailbox.layout.ports() as usize];
+        Self { mailbox, shared, busy: Vec::new(), is_busy, sweep: 0 }
     }
 
     /// Takes every port one step further. It blocks only while a write or an open does.
     pub fn poll(&mut self) -> Result<Activity, Stop> {
+        self.look_at(0..self.mailbox.layout.ports());
+        self.step()
+    }
+
+    /// As [`Server::poll`], for the ports that have been in use lately and a few others in turn.
+    /// So its time does not depend on the number of idle ports, and it may overlook a request.
+    pub fn poll_quickly(&mut self) -> Result<Activity, Stop> {
+        let ports = self.mailbox.layout.ports();
+        let end = (self.sweep + SWEEP).min(ports);
+        self.look_at(self.sweep..end);
+        self.sweep = end % ports;
+        self.step()
+    }
+
+    /// Counts those of `ports` as in use that have a request.
+    fn look_at(&mut self, ports: Range<u32>) {
+        for index in ports.filter(|&index| self.mailbox.endpoint.has_request(index)) {
+            if !std::mem::replace(&mut self.is_busy[index as usize], true) {
+                self.busy.push(Busy { index, request: None, idle_polls: 0 });
+            }
+        }
+    }
+
+    fn step(&mut self) -> Result<Activity, Stop> {
         self.shared.activity.set(Activity::Idle);
         let mut context = Context::from_waker(Waker::noop());
-        for (index, slot) in (0..).zip(&mut self.requests) {
-            if slot.is_none()
-                && let Some(port) = self.mailbox.endpoint.accept(index)
+        for Busy { index, request, idle_polls } in &mut self.busy {
+            if request.is_none()
+                && let Some(port) = self.mailbox.endpoint.accept(*index)
             {
-                *slot =
-                    Some(Box::pin(handlers::serve(self.shared.clone(), self.mailbox, port, index)));
+                *request = Some(Box::pin(handlers::serve(
+                    self.shared.clone(),
+                    self.mailbox,
+                    port,
+                    *index,
+                )));
             }
-            if let Some(request) = slot
-                && let Poll::Ready(outcome) = request.as_mut().poll(&mut context)
+            *idle_polls = if request.is_some() { 0 } else { *idle_polls + 1 };
+            if let Some(future) = request
+                && let Poll::Ready(outcome) = future.as_mut().poll(&mut context)
             {
-                *slot = None;
+                *request = None;
                 outcome?;
             }
+        }
+        for port in self.busy.extract_if(.., |port| port.idle_polls > PATIENCE) {
+            self.is_busy[port.index as usize] = false;
         }
         Ok(self.shared.activity.get())
     }

@@ -38,7 +38,7 @@ impl Endpoint<Device> {
         let [index, flag] = group.elect(|| {
             let mut failures: u32 = 0;
             loop {
-                // SAFETY: `index` is a remainder of the number of ports.
+                // SAFETY: `index` is below the number of ports.
                 let place = unsafe { Place::new(self, index) };
                 if let Some(flag) = place.try_lock() {
                     // SAFETY: the port is locked and ours, and the other lanes are waiting.
@@ -48,7 +48,7 @@ impl Endpoint<Device> {
                     }
                     return [index, flag];
                 }
-                index = (index + 1) % self.ports;
+                index = if index + 1 < self.ports { index + 1 } else { 0 };
                 group.warp().pause(failures);
                 failures = failures.saturating_add(1);
             }
@@ -74,6 +74,12 @@ impl<W: Warp> Port<'_, Device, W, Ours> {
     /// One round trip: hands the port to the host and waits until it is back.
     #[inline(never)]
     pub fn exchange(&mut self) {
+        self.exchange_inline();
+    }
+
+    /// The same, where a call would cost more registers than the code is worth.
+    #[inline(always)]
+    pub fn exchange_inline(&mut self) {
         self.lock.hand_over();
         self.lock.wait_for_turn();
     }

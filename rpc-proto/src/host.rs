@@ -1,9 +1,11 @@
 //! The host's side: one thread takes a pending port and answers all of its lanes.
 
+use core::sync::atomic::Ordering::Relaxed;
+
 use crate::layout::Endpoint;
 use crate::message::Opcode;
 use crate::packet::Packet;
-use crate::port::{Lock, Ours, Place, Port, Role};
+use crate::port::{Lock, Ours, Place, Port, REFUSED, Role};
 use crate::warp::{Group, LaneMask, Warp};
 
 /// The side that answers requests.
@@ -53,16 +55,23 @@ pub struct Header {
 }
 
 impl Endpoint<Host> {
+    #[inline]
+    fn waiting(&self, index: u32) -> Option<Place<'_, Host>> {
+        // SAFETY: the index is checked first.
+        let place = (index < self.ports).then(|| unsafe { Place::new(self, index) })?;
+        place.is_ours(place.flag()).then_some(place)
+    }
+
+    /// Whether port `index` seems to be the host's.
+    #[inline]
+    pub fn has_request(&self, index: u32) -> bool {
+        self.waiting(index).is_some()
+    }
+
     /// Takes port `index` if a new request is waiting there.
+    #[inline]
     pub fn accept(&self, index: u32) -> Option<Port<'_, Host, Cpu, Ours>> {
-        if index >= self.ports {
-            return None;
-        }
-        // SAFETY: checked just above.
-        let place = unsafe { Place::new(self, index) };
-        if !place.is_ours(place.flag()) {
-            return None;
-        }
+        let place = self.waiting(index)?;
         let flag = place.try_lock()?;
         // SAFETY: `try_lock` gave this flag.
         Some(unsafe { Port::new(Lock { place, group: Group::active(Cpu), flag }) })
@@ -76,6 +85,13 @@ impl Port<'_, Host, Cpu, Ours> {
         // SAFETY: the port is ours, and only the device writes headers.
         let (lanes, opcode) = unsafe { (header.lanes.get(), header.opcode.get()) };
         Header { lanes: LaneMask(lanes), opcode: Opcode(opcode as u32) }
+    }
+
+    /// Keeps the port for good. A device with our library then ends its kernel; another waits.
+    pub fn refuse(self) {
+        // ORDERING: it hands nothing over.
+        self.lock.place.outbox().store(self.lock.flag | REFUSED, Relaxed);
+        core::mem::forget(self);
     }
 
     /// The packet of `lane`.

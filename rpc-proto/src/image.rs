@@ -11,6 +11,10 @@ pub const CLIENT_SIZE: usize = 552;
 /// The name of the [`Announcement`](crate::extension::Announcement). LLVM's servers leave it zero.
 pub const EXTENSION_SYMBOL: &str = "__libc_gpu_server";
 
+/// The name of a `u64`: the lowest [`VERSION`](crate::extension::VERSION) of the extension that the
+/// image can use.
+pub const VERSION_SYMBOL: &str = "__libc_gpu_version";
+
 /// The name of the [`HeapRegion`], which only a program that allocates has.
 pub const HEAP_SYMBOL: &str = "__libc_gpu_heap";
 

@@ -21,6 +21,8 @@
 #![cfg_attr(not(test), no_std)]
 
 pub mod blob;
+mod collective;
+mod custom;
 mod device;
 pub mod extension;
 mod host;
@@ -36,6 +38,8 @@ mod sync;
 mod warp;
 mod window;
 
+pub use collective::LaneValue;
+pub use custom::Custom;
 pub use device::Device;
 pub use host::{Cpu, Header, Host};
 pub use layout::{Endpoint, Layout, MAX_PORTS};
@@ -43,5 +47,5 @@ pub use message::Opcode;
 pub use packet::{PACKET_BYTES, Packet};
 pub use port::{Ours, Port, Role, Theirs};
 pub use spread::Spread;
-pub use warp::{Group, LaneMask, Warp};
+pub use warp::{Group, LaneMask, Rounds, Warp};
 pub use window::{Share, Unit, WINDOW_BYTES, Window};

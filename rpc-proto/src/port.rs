@@ -14,6 +14,9 @@ pub trait Role: Sized {
     const OWNS_WHEN_FLAGS_DIFFER: bool;
 }
 
+/// In the host's flag: it will never answer this request. LLVM's servers do not set it.
+pub(crate) const REFUSED: u32 = 2;
+
 /// The state of a port whose packets this side may use.
 pub enum Ours {}
 /// The state of a port that this side has handed over.
@@ -51,7 +54,7 @@ impl<'mailbox, R: Role> Place<'mailbox, R> {
         unsafe { &*self.endpoint.inbox.add(self.index as usize) }
     }
 
-    fn outbox(&self) -> &AtomicU32 {
+    pub(crate) fn outbox(&self) -> &AtomicU32 {
         // SAFETY: as in `inbox`.
         unsafe { &*self.endpoint.outbox.add(self.index as usize) }
     }
@@ -72,15 +75,24 @@ impl<'mailbox, R: Role> Place<'mailbox, R> {
         self.outbox().load(Relaxed) & 1
     }
 
-    /// Whether the port is this side's, given this side's `flag`.
-    pub(crate) fn is_ours(&self, flag: u32) -> bool {
+    /// The other side's flag.
+    fn poll(&self) -> u32 {
         // ORDERING: a poll. `acquire` adds the fence once it has succeeded.
-        (self.inbox().load(Relaxed) & 1 != flag) == R::OWNS_WHEN_FLAGS_DIFFER
+        self.inbox().load(Relaxed)
     }
 
-    /// As `is_ours`; after `true` the other side's accesses to the port are over and visible.
-    pub(crate) fn acquire(&self, flag: u32) -> bool {
-        let ours = self.is_ours(flag);
+    /// Whether the port is this side's, given this side's `flag`.
+    pub(crate) fn is_ours(&self, flag: u32) -> bool {
+        Self::owns(flag, self.poll())
+    }
+
+    fn owns(flag: u32, polled: u32) -> bool {
+        (polled & 1 != flag) == R::OWNS_WHEN_FLAGS_DIFFER
+    }
+
+    /// As `owns`; after `true` the other side's accesses to the port are over and visible.
+    fn acquire(flag: u32, polled: u32) -> bool {
+        let ours = Self::owns(flag, polled);
         if ours {
             // ORDERING: pairs with the other side's Release store in `Lock::hand_over`, and covers
             // the header and the packets. System scope: device scope leaves out the CPU.
@@ -97,7 +109,7 @@ impl<'mailbox, R: Role> Place<'mailbox, R> {
             return None;
         }
         let flag = self.flag();
-        if !self.acquire(flag) {
+        if !Self::acquire(flag, self.poll()) {
             self.unlock();
             return None;
         }
@@ -112,6 +124,7 @@ impl<'mailbox, R: Role> Place<'mailbox, R> {
 }
 
 impl<R: Role, W: Warp> Lock<'_, R, W> {
+    #[inline(always)]
     pub(crate) fn hand_over(&mut self) {
         self.flag ^= 1;
         // A lane that has fallen behind may still be filling its packet.
@@ -123,9 +136,15 @@ impl<R: Role, W: Warp> Lock<'_, R, W> {
         }
     }
 
+    #[inline(always)]
     pub(crate) fn wait_for_turn(&self) {
         if self.group.leads() {
-            while !self.place.acquire(self.flag) {
+            while let polled = self.place.poll()
+                && !Place::<R>::acquire(self.flag, polled)
+            {
+                if polled & REFUSED != 0 {
+                    self.group.warp().give_up();
+                }
                 self.group.warp().pause(0);
             }
         }

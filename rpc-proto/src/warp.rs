@@ -19,6 +19,16 @@ impl LaneMask {
         self.0.trailing_zeros()
     }
 
+    /// Whether `lane` is in the set.
+    pub const fn contains(self, lane: u32) -> bool {
+        lane < 64 && self.0 >> lane & 1 == 1
+    }
+
+    /// The highest lane, unless the set is empty.
+    pub const fn last(self) -> Option<u32> {
+        self.0.checked_ilog2()
+    }
+
     /// The number of lanes.
     pub const fn count(self) -> u32 {
         self.0.count_ones()
@@ -50,12 +60,16 @@ pub unsafe trait Warp: Copy {
     fn active(self) -> LaneMask;
     /// Waits for `lanes`, and orders their earlier memory accesses before their later ones.
     fn sync(self, lanes: LaneMask);
-    /// The `value` of lane `from`, which all of `lanes` name alike.
+    /// The `value` of lane `from`, which is one of `lanes`.
     fn read_lane(self, lanes: LaneMask, from: u32, value: u32) -> u32;
     /// Those of `lanes` whose `vote` is true.
     fn ballot(self, lanes: LaneMask, vote: bool) -> LaneMask;
     /// Lets others run between two polls; for longer, if many `failures` show contention.
     fn pause(self, failures: u32);
+    /// Ends the kernel, because the host has refused a request.
+    fn give_up(self) -> ! {
+        panic!("the host has refused a request")
+    }
 }
 
 /// Lanes of one warp that take the same steps, led by the lowest of them.
@@ -69,6 +83,15 @@ impl<W: Warp> Group<W> {
     /// The lanes that have arrived here together.
     pub fn active(warp: W) -> Self {
         Self { warp, lanes: warp.active() }
+    }
+
+    /// The given `lanes`.
+    ///
+    /// # Safety
+    /// This lane is one of them, and all of them take the same steps with such a group. On a GPU
+    /// whose lanes have no progress of their own, they are executing this call together.
+    pub unsafe fn of(warp: W, lanes: LaneMask) -> Self {
+        Self { warp, lanes }
     }
 
     /// The warp that the lanes belong to.
@@ -118,7 +141,7 @@ impl<W: Warp> Group<W> {
         result
     }
 
-    /// The `value` of the member `from`, which all members name alike.
+    /// The `value` of the member `from`.
     pub fn read_lane(self, from: u32, value: u32) -> u32 {
         self.warp.read_lane(self.lanes, from, value)
     }
@@ -134,22 +157,52 @@ impl<W: Warp> Group<W> {
 
     /// The members that have a `key` run `work`, one key after another, grouped by key.
     pub fn for_each_key(self, key: Option<u32>, mut work: impl FnMut(Self)) {
-        // Every member runs every round. If a lane left the loop after its turn, the compiler could
-        // move the turn behind the loop, where an AMD wave runs all of them at once.
-        let mut waiting = self.ballot(key.is_some());
-        while waiting.0 != 0 {
-            let current = self.read_lane(waiting.first(), key.unwrap_or(0));
-            let lanes = self.ballot(key == Some(current));
-            if key == Some(current) {
-                work(Self { lanes, ..self });
+        let mut rounds = self.rounds(key);
+        while !rounds.are_over() {
+            if let Some(group) = rounds.begin() {
+                work(group);
             }
-            self.sync();
-            waiting.0 &= !lanes.0;
+            rounds.end();
         }
+    }
+
+    /// The same in steps, for a caller that keeps its state out of the registers.
+    pub fn rounds(self, key: Option<u32>) -> Rounds<W> {
+        Rounds { group: self, key, waiting: self.ballot(key.is_some()) }
     }
 
     /// The members that are `willing` run `work` one at a time, each as a group of one.
     pub fn take_turns(self, willing: bool, work: impl FnMut(Self)) {
         self.for_each_key(willing.then(|| self.warp.lane()), work);
+    }
+}
+
+/// One round for each key in a group.
+///
+/// Every member begins and ends every round. If a lane left the loop after its turn, the compiler
+/// could move the turn behind the loop, where an AMD wave runs all of them at once.
+pub struct Rounds<W> {
+    group: Group<W>,
+    key: Option<u32>,
+    waiting: LaneMask,
+}
+
+impl<W: Warp> Rounds<W> {
+    /// Whether every key has had its round.
+    pub fn are_over(&self) -> bool {
+        self.waiting.0 == 0
+    }
+
+    /// Returns the members whose round it is, if this lane is one of them.
+    pub fn begin(&mut self) -> Option<Group<W>> {
+        let current = self.group.read_lane(self.waiting.first(), self.key.unwrap_or(0));
+        let lanes = self.group.ballot(self.key == Some(current));
+        self.waiting.0 &= !lanes.0;
+        (self.key == Some(current)).then_some(Group { lanes, ..self.group })
+    }
+
+    /// Waits for the members whose round it was.
+    pub fn end(&self) {
+        self.group.sync();
     }
 }

@@ -9,10 +9,10 @@ use std::path::Path;
 use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result, ensure};
+use gpu_toolchain::files::update;
 use libc_gpu_tests::{Case, Run, prefix};
 use libtest_mimic::{Arguments, Trial};
 use xtask::bench::{self, Lab};
-use gpu_toolchain::files::update;
 
 const MANIFEST: &str = "tests.json";
 

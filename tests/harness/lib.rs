@@ -14,6 +14,16 @@ pub use outcome::{Outcome, Status};
 pub use run::Run;
 use xtask::dist::Prefix;
 
+/// The flags for each AMD GPU that the tests link for, and the lanes in its waves.
+pub const AMD_GPUS: [(&[&str], u32); 6] = [
+    (&["-mcpu=gfx90a"], 64),
+    (&["-mcpu=gfx942"], 64),
+    (&["-mcpu=gfx1030"], 32),
+    (&["-mcpu=gfx1100"], 32),
+    (&["-mcpu=gfx1030", "-mwavefrontsize64"], 64),
+    (&["-mcpu=gfx1100", "-mwavefrontsize64"], 64),
+];
+
 /// `target/dist`, brought up to date for NVPTX.
 pub fn prefix() -> &'static Prefix {
     prefix_for(Target::Nvptx)

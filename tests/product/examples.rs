@@ -11,9 +11,14 @@ fn the_readmes_first_command_counts_as_wc_does() {
     let text = fs::read_to_string(xtask::root().join("README.md")).unwrap();
     let words = text.split_ascii_whitespace().count();
     let mut cargo = gpu_toolchain::rust::cargo();
-    let counted =
-        gpu_toolchain::process::output(cargo.current_dir(xtask::root()).args(["xtask", "run", "examples/wc.c", "--", "README.md"]))
-            .unwrap();
+    let counted = gpu_toolchain::process::output(cargo.current_dir(xtask::root()).args([
+        "xtask",
+        "run",
+        "examples/wc.c",
+        "--",
+        "README.md",
+    ]))
+    .unwrap();
     assert_eq!(counted, format!("{} {words} {} README.md\n", text.lines().count(), text.len()));
 }
 

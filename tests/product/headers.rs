@@ -5,10 +5,10 @@ use std::fs;
 use std::sync::OnceLock;
 
 use gpu_toolchain::Target;
-use libc_gpu_tests::{prefix, prefix_for};
 use gpu_toolchain::api::Api;
-use xtask::headers;
 use gpu_toolchain::process::output;
+use libc_gpu_tests::{prefix, prefix_for};
+use xtask::headers;
 
 use crate::toolchain::library;
 
@@ -35,7 +35,7 @@ fn all_headers() -> Vec<String> {
         .split(' ')
         .map(|name| format!("{name}.h"))
         .collect();
-    for folder in ["", "sys/"] {
+    for folder in ["", "gpu/", "sys/"] {
         for entry in fs::read_dir(xtask::root().join("headers").join(folder)).unwrap() {
             names.push(format!("{folder}{}", entry.unwrap().file_name().display()));
         }

@@ -1,12 +1,18 @@
 //! Tests that use the product from outside, as its users do.
 
+mod amd;
+mod build_systems;
 mod checker;
 mod compiler;
+mod embedding;
 mod examples;
 mod headers;
 mod heap;
+mod install;
 mod io;
 mod loader;
+mod openmp;
 mod planted_faults;
 mod program;
+mod rust;
 mod toolchain;

@@ -3,10 +3,10 @@
 use std::fs;
 
 use gpu_toolchain::Target;
-use libc_gpu_tests::{Outcome, Status, prefix, prefix_for};
 use gpu_toolchain::ir::{Module, Symbol};
-use gpu_toolchain::process::output;
 use gpu_toolchain::llvm;
+use gpu_toolchain::process::output;
+use libc_gpu_tests::{Outcome, Status, prefix, prefix_for};
 
 use crate::headers::api;
 use crate::program::{Program, assert_fails};

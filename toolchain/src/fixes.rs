@@ -4,10 +4,11 @@ use crate::Target;
 use crate::ir::{Module, Symbol};
 
 /// What the host finds by name. Kernels count too.
-const FOR_THE_HOST: [&str; 6] = [
+pub const FOR_THE_HOST: [&str; 7] = [
     "__llvm_rpc_client",
     "__llvm_libc_clock_freq",
     "__libc_gpu_server",
+    "__libc_gpu_version",
     "__libc_gpu_heap",
     "__init_array_",
     "__fini_array_",
@@ -23,12 +24,13 @@ pub fn apply(module: &mut Module, target: Target) {
         limit_inlining(symbol);
         for line in &mut symbol.body {
             scope_read_modify_write(line, target);
+            call_for_remainder(line);
         }
     }
 }
 
 /// rustc demands a processor, but one archive serves them all: the link supplies the real one.
-fn forget_processor(attributes: &mut String) {
+pub fn forget_processor(attributes: &mut String) {
     for key in [" \"target-cpu\"=\"", " \"target-features\"=\""] {
         if let Some((before, after)) = attributes.split_once(key) {
             *attributes = format!("{before}{}", after.split_once('"').unwrap_or_default().1);
@@ -135,5 +137,18 @@ fn scope_read_modify_write(line: &mut String, target: Target) {
     }
     if matches!(ordering, "acquire" | "acq_rel" | "seq_cst") {
         line.push_str(&format!("\n  fence {scope} acquire"));
+    }
+}
+
+/// NVPTX makes `frem`, which is Rust's `%` on floats, an inexact division.
+fn call_for_remainder(line: &mut String) {
+    for (kind, function) in [("double", "fmod"), ("float", "fmodf")] {
+        if let Some((result, rest)) = line.split_once(&format!(" = frem {kind} ")) {
+            let (operands, metadata) = rest.split_at(rest.find(", !").unwrap_or(rest.len()));
+            let operands = operands.replacen(", ", &format!(", {kind} "), 1);
+            *line = format!(
+                "{result} = call {kind} @{function}({kind} {operands}) nobuiltin{metadata}"
+            );
+        }
     }
 }

@@ -15,4 +15,4 @@ mod target;
 
 pub use clang::{LLVM_VERSION, find_clang, llvm};
 pub use library::Library;
-pub use target::{Processor, Target};
+pub use target::{OPENMP_RUNTIME, Processor, Target};

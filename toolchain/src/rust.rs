@@ -55,7 +55,9 @@ impl Rust {
             eprintln!("installing rust-src with rustup");
             // rustup waits for ever where its server is out of reach.
             let mut add = Command::new("timeout");
-            run(add.args(["300", "rustup", "component", "add", "rust-src"]).current_dir(directory))?;
+            run(add
+                .args(["300", "rustup", "component", "add", "rust-src"])
+                .current_dir(directory))?;
         }
         let source = find().with_context(|| format!("install rust-src for Rust {release}"))?;
         Ok(Self { directory: directory.to_owned(), source })

@@ -4,6 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
+/// The file beside the archives that stands in for clang's own OpenMP device runtime.
+pub const OPENMP_RUNTIME: &str = "openmp/runtime.bc";
+
 /// A family of GPUs, with one set of archives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Target {
@@ -68,12 +71,18 @@ impl Processor {
     /// What makes clang build for it, with no vendor's toolkit.
     pub fn flags(&self) -> Vec<String> {
         let mut flags = vec![format!("--target={}", self.target.triple()), "-nogpulib".to_owned()];
-        let Some(number) = compute_capability(&self.name) else {
-            flags.push(format!("-mcpu={}", self.name));
-            return flags;
-        };
-        // The oldest PTX that has the processor, so that old drivers take it. `alloca` needs 7.3.
-        let ptx: u32 = match number {
+        match self.ptx_version() {
+            Some(ptx) => {
+                flags.extend([format!("-march={}", self.name), format!("--cuda-feature=+ptx{ptx}")])
+            }
+            None => flags.push(format!("-mcpu={}", self.name)),
+        }
+        flags
+    }
+
+    /// The oldest PTX that has it, so that old drivers take it, as in 73. `alloca` needs that one.
+    pub fn ptx_version(&self) -> Option<u32> {
+        Some(match compute_capability(&self.name)? {
             ..87 => 73,
             87 => 74,
             89 | 90 if !self.name.ends_with('a') => 78,
@@ -81,9 +90,7 @@ impl Processor {
             100 | 101 | 120 if !self.name.ends_with('f') => 87,
             88 | 110 => 90,
             _ => 88,
-        };
-        flags.extend([format!("-march={}", self.name), format!("--cuda-feature=+ptx{ptx}")]);
-        flags
+        })
     }
 }
 

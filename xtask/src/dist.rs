@@ -6,11 +6,14 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::Result;
-use gpu_toolchain::Target;
 use gpu_toolchain::files::update;
 use gpu_toolchain::process::run;
+use gpu_toolchain::{OPENMP_RUNTIME, Target};
 
 use crate::setup;
+
+/// What is in `bin`.
+pub const PROGRAMS: [&str; 3] = ["cargo-libc-gpu", "gpu-cc", "gpu-loader"];
 
 /// A directory with the programs, and the headers and archives of some targets.
 #[derive(Clone)]
@@ -31,9 +34,7 @@ impl Prefix {
     pub fn build_after(setup: fn() -> Result<()>, targets: &[Target]) -> Result<Self> {
         let prefix = Self::in_checkout();
         fs::create_dir_all(&prefix.0)?;
-        // Several test programs may come here at once.
-        let lock = File::create(crate::target_directory().join("dist.lock"))?;
-        lock.lock()?;
+        let _lock = lock()?;
         std::thread::scope(|scope| {
             let programs = scope.spawn(|| prefix.install_programs());
             setup()?;
@@ -44,21 +45,53 @@ impl Prefix {
         Ok(prefix)
     }
 
+    /// Adds what the host needs, and all that is only copied.
     fn install_programs(&self) -> Result<()> {
-        let mut build = crate::cargo("build");
-        run(build.args(["--quiet", "-p", "gpu-cc", "-p", "gpu-loader", "-p", "emulator-driver"]))?;
-        for (built, installed) in [
-            ("gpu-cc", "bin/gpu-cc"),
-            ("gpu-loader", "bin/gpu-loader"),
-            ("libemulator_driver.so", "lib/emulator/libcuda.so.1"),
+        run(&mut build_programs())?;
+        let built = crate::target_directory().join("release");
+        for program in PROGRAMS {
+            let installed = self.0.join("bin").join(program);
+            update(&built.join(program), &installed)?;
+            run(Command::new(installed).arg("--write-manual").arg(self.0.join("share")))?;
+        }
+        for (from, to) in [
+            (built.join("libemulator_driver.so"), "lib/emulator/libcuda.so.1"),
+            (built.join("libgpu_rpc_host.so"), "lib/libgpu_rpc_host.so"),
+            (crate::root().join("rpc-host/c/gpu_rpc_host.h"), "include/gpu_rpc_host.h"),
+            (crate::root().join("share/cmake"), "share/cmake"),
+            (crate::root().join("share/pkgconfig"), "share/pkgconfig"),
+            (crate::root().join("docs"), "share/doc/libc-gpu/docs"),
         ] {
-            update(&crate::target_directory().join("release").join(built), &self.0.join(installed))?;
+            update(&from, &self.0.join(to))?;
+        }
+        for file in ["README.md", "LICENSE-APACHE", "LICENSE-MIT"] {
+            update(&crate::root().join(file), &self.0.join("share/doc/libc-gpu").join(file))?;
         }
         let link = self.emulated_driver().join("libcuda.so");
         if !link.is_symlink() {
             std::os::unix::fs::symlink("libcuda.so.1", link)?;
         }
         Ok(())
+    }
+
+    /// Adds an OpenMP device runtime, which needs Debian's packages.
+    pub fn add_openmp_runtime(&self) -> Result<()> {
+        let file = Target::Nvptx.library_directory(&self.0).join(OPENMP_RUNTIME);
+        let _lock = lock()?;
+        if file.is_file() { Ok(()) } else { crate::openmp::unpack_runtime(&file) }
+    }
+
+    /// Builds a loader with the HIP back end, outside the prefix, and returns its path.
+    pub fn build_hip_loader(&self) -> Result<PathBuf> {
+        let (_lock, loader) = (lock()?, crate::target_directory().join("hip/gpu-loader"));
+        run(with_hip(&mut build_programs()))?;
+        update(&crate::target_directory().join("release/gpu-loader"), &loader).map(|()| loader)
+    }
+
+    /// Has `cargo libc-gpu` share one build of `core` among all crates.
+    pub fn prepare_for_rust(&self, cargo: &mut Command) {
+        let shared = crate::target_directory().join("rust");
+        cargo.env("CARGO_TARGET_DIR", &shared).env("XDG_CACHE_HOME", shared);
     }
 
     /// The directory that, on `LD_LIBRARY_PATH`, puts the emulator in place of NVIDIA's driver.
@@ -75,4 +108,25 @@ impl Prefix {
     pub fn loader(&self) -> Command {
         Command::new(self.0.join("bin/gpu-loader"))
     }
+}
+
+/// Several test programs may build at once.
+fn lock() -> Result<File> {
+    let file = File::create(crate::target_directory().join("dist.lock"))?;
+    file.lock()?;
+    Ok(file)
+}
+
+fn build_programs() -> Command {
+    let packages = ["gpu-cc", "gpu-loader", "emulator-driver", "rpc-host-c"];
+    let mut cargo = crate::cargo("build");
+    cargo.arg("--quiet").args(packages.map(|name| format!("--package={name}")));
+    cargo
+}
+
+/// Turns on the loader's HIP back end, with the distribution's HIP unless `HIP_PATH` names another.
+pub fn with_hip(cargo: &mut Command) -> &mut Command {
+    cargo
+        .arg("--features=gpu-loader/hip")
+        .env("HIP_PATH", std::env::var_os("HIP_PATH").unwrap_or("/usr".into()))
 }

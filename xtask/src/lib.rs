@@ -3,6 +3,9 @@
 pub mod bench;
 pub mod dist;
 pub mod headers;
+pub mod lint;
+mod openmp;
+pub mod package;
 pub mod ptxas;
 pub mod setup;
 

@@ -8,9 +8,9 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::Parser;
 use gpu_toolchain::Target;
-use xtask::dist::Prefix;
 use gpu_toolchain::process::run;
-use xtask::{bench, cargo, headers, setup};
+use xtask::dist::Prefix;
+use xtask::{bench, cargo, headers, lint, package, setup};
 
 /// Builds, tests and runs libc-gpu. Each command first installs what it needs.
 #[derive(Parser)]
@@ -35,7 +35,7 @@ enum Task {
     },
     /// Run clippy on all code, for the host and for both GPUs
     Clippy,
-    /// Write a relocatable prefix to target/dist
+    /// Write a relocatable prefix to target/dist, and pack it as an archive and a Debian package
     Dist,
     /// Print the benchmarks' tables
     Bench {
@@ -64,18 +64,24 @@ fn perform(task: Task) -> Result<()> {
             Err(prefix.loader().args(loader_options).arg(image).args(arguments).exec().into())
         }
         Task::Test { arguments } => {
-            Prefix::build_after(setup::for_testing, &Target::ALL)?;
+            Prefix::build_after(setup::for_testing, &Target::ALL)?.add_openmp_runtime()?;
             run(cargo("test").args(["--workspace", "--no-fail-fast"]).args(arguments))
         }
-        Task::Clippy => {
-            setup::for_testing()?;
-            run(cargo("clippy").args(["--quiet", "--workspace", "--all-targets", "--", "-Dwarnings"]))?;
-            Target::ALL.into_iter().try_for_each(|target| {
-                let mut clippy = xtask::library()?.cargo(target, "clippy");
-                run(clippy.args(["-p", "libc-gpu", "-p", "libc-gpu-start", "--", "-Dwarnings"]))
-            })
+        Task::Clippy => lint::run(),
+        Task::Dist => {
+            let prefix = Prefix::build(&Target::ALL)?;
+            if let Err(error) = prefix.add_openmp_runtime() {
+                eprintln!(
+                    "warning: for OpenMP, this prefix needs a clang with its own device runtime: {error:#}"
+                );
+            }
+            let archive = package::archive(&prefix, &xtask::target_directory())?;
+            println!("{}\n{}", prefix.0.display(), archive.display());
+            if which::which("dpkg-deb").is_ok() {
+                println!("{}", package::debian(&archive)?.display());
+            }
+            Ok(())
         }
-        Task::Dist => Prefix::build(&Target::ALL).map(|prefix| println!("{}", prefix.0.display())),
         Task::Bench { topics } => {
             setup::for_testing()?;
             bench::run(&bench::Lab::in_checkout()?, &topics)

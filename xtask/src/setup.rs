@@ -15,11 +15,21 @@ const FOR_BUILDING: &Packages = &[
     ("lld-22", "ld.lld-22"),
     ("llvm-22", "opt-22"),
 ];
-const FOR_TESTING: &Packages =
-    &[("libmpc-dev", "/usr/include/mpc.h"), ("libmpfr-dev", "/usr/include/mpfr.h")];
+const FOR_TESTING: &Packages = &[
+    ("cmake", "cmake"),
+    ("libamdhip64-dev", "/usr/include/hip/hip_runtime_api.h"),
+    ("libmpc-dev", "/usr/include/mpc.h"),
+    ("libmpfr-dev", "/usr/include/mpfr.h"),
+    ("liboffload-22-dev", "/usr/lib/llvm-22/lib/libomptarget.so"),
+    ("libomp-22-dev", "/usr/lib/llvm-22/lib/libomp.so"),
+    ("llvm-22-tools", "FileCheck-22"),
+    ("make", "make"),
+    ("pkgconf", "pkg-config"),
+];
 
 /// The release of `ptxas` that the documented register counts come from.
 const CUDA_TOOLS: &str = "cuda-nvcc-tools=13.2.51";
+const CUDA_HEADERS: &str = "cuda-cudart-dev_linux-64=13.2";
 
 /// Installs what the device build needs.
 pub fn for_building() -> Result<()> {
@@ -31,6 +41,9 @@ pub fn for_testing() -> Result<()> {
     install(&[FOR_BUILDING, FOR_TESTING].concat())?;
     if cuda_tool("ptxas").is_none() && which::which("micromamba").is_ok() {
         conda(CUDA_TOOLS, &tools().join("cuda"))?;
+    }
+    if cuda_headers().is_none() && which::which("micromamba").is_ok() {
+        conda(CUDA_HEADERS, &tools().join("cuda-headers"))?;
     }
     Ok(())
 }
@@ -66,4 +79,12 @@ fn install(packages: &Packages) -> Result<()> {
 pub fn cuda_tool(name: &str) -> Option<PathBuf> {
     let known = [tools().join("cuda/bin").join(name), Path::new("/usr/local/cuda/bin").join(name)];
     known.into_iter().find(|path| path.is_file()).or_else(|| which::which(name).ok())
+}
+
+/// The directory of `cuda.h`: the one that set-up fetched, or else the machine's.
+pub fn cuda_headers() -> Option<PathBuf> {
+    let fetched = tools().join("cuda-headers/targets/x86_64-linux/include");
+    [fetched, "/usr/local/cuda/include".into(), "/usr/include".into()]
+        .into_iter()
+        .find(|path| path.join("cuda.h").is_file())
 }

@@ -1,7 +1,7 @@
 //! Finds arguments. On both GPUs a `va_list` points to one block that holds them all, promoted.
 
 use crate::Encoding;
-use crate::directive::{Count, NEXT, Piece, Pieces, Position};
+use crate::directive::{NEXT, Piece, Pieces, Position};
 
 /// How the arguments are spaced in their block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,60 +43,65 @@ pub(crate) struct Reader<'a, U, A> {
     format: &'a [U],
     /// The end of the argument before the next one, from the multiple of 8 that the block follows.
     offset: usize,
+    /// A numbered argument, the earlier one being passed, and the search for that one's directive.
+    sought: Position,
+    passing: Position,
+    search: Pieces<'a, U>,
 }
 
 impl<'a, U: Copy + Into<u32>, A: Arguments> Reader<'a, U, A> {
     pub(crate) fn new(format: &'a [U], arguments: &'a mut A) -> Self {
-        Self { offset: arguments.skew(), arguments, format }
+        Self {
+            offset: arguments.skew(),
+            arguments,
+            format,
+            sought: NEXT,
+            passing: NEXT,
+            search: Pieces::new(&[]),
+        }
     }
 
-    pub(crate) fn read(&mut self, position: Position, size: usize) -> u64 {
-        let (alignment, skew) = (self.arguments.alignment(), self.arguments.skew());
-        if position != NEXT {
-            self.offset = end_of_arguments_before(position, self.format, alignment, skew);
+    /// Makes the argument at `position` the next. It reads the format again for each earlier one,
+    /// which spares every call a table of them.
+    #[inline(always)]
+    pub(crate) fn seek(&mut self, position: Position) {
+        if position == NEXT {
+            return;
         }
-        let start = align(self.offset, size, alignment);
+        (self.offset, self.passing, self.sought) = (self.arguments.skew(), 1, position);
+        self.search.restart(self.format);
+        while self.passing < self.sought {
+            let piece = self.search.next();
+            self.consider(piece);
+        }
+    }
+
+    /// Passes an argument if the search has found its size.
+    #[inline(always)]
+    fn consider(&mut self, piece: Piece) {
+        let directive = &self.search.directive;
+        let size = match piece {
+            Piece::Directive if directive.position == self.passing => directive.argument_size(),
+            Piece::Directive | Piece::Text => return,
+            // It is a width or a precision.
+            Piece::Invalid | Piece::End => 4,
+        };
+        self.pass(size);
+        self.passing += 1;
+        self.search.restart(self.format);
+    }
+
+    /// Moves past the next argument, and returns where it starts.
+    fn pass(&mut self, size: usize) -> usize {
+        let is_padded = self.arguments.alignment() == Alignment::Natural && size == 8;
+        let start = if is_padded { self.offset.next_multiple_of(8) } else { self.offset };
         self.offset = start + size;
-        self.arguments.load(start - skew, size)
+        start
     }
-}
 
-fn align(offset: usize, size: usize, alignment: Alignment) -> usize {
-    if alignment == Alignment::Natural && size == 8 { offset.next_multiple_of(8) } else { offset }
-}
-
-/// Reads the format again for each earlier argument, which spares every call a table of them.
-#[inline(never)]
-fn end_of_arguments_before(
-    position: Position,
-    format: &[impl Copy + Into<u32>],
-    alignment: Alignment,
-    skew: usize,
-) -> usize {
-    (1..position).fold(skew, |offset, earlier| {
-        let size = size_of_argument(earlier, format);
-        align(offset, size, alignment) + size
-    })
-}
-
-fn size_of_argument(position: Position, format: &[impl Copy + Into<u32>]) -> usize {
-    let size = Pieces::new(format).map_while(Result::ok).find_map(|piece| match piece {
-        Piece::Directive(directive) if directive.position == position => {
-            Some(directive.argument_size())
-        }
-        _ => None,
-    });
-    // Any other argument is a width or a precision.
-    size.unwrap_or(4)
-}
-
-impl Count {
-    /// The value as a signed number, taking a `*` from `read`.
-    pub(crate) fn resolve(self, read: &mut impl FnMut(Position) -> i32) -> Option<i64> {
-        match self {
-            Self::Absent => None,
-            Self::Literal(count) => Some(count.into()),
-            Self::Argument(position) => Some(read(position).into()),
-        }
+    /// Takes the next argument, which has `size` bytes.
+    pub(crate) fn take(&mut self, size: usize) -> u64 {
+        let start = self.pass(size) - self.arguments.skew();
+        self.arguments.load(start, size)
     }
 }

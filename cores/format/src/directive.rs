@@ -30,13 +30,15 @@ impl Flags {
 }
 
 /// A width or a precision, as written.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) enum Count {
+    #[default]
     Absent,
     Literal(u32),
     Argument(Position),
 }
 
+#[derive(Default)]
 pub(crate) struct Directive {
     pub(crate) position: Position,
     pub(crate) flags: Flags,
@@ -44,14 +46,26 @@ pub(crate) struct Directive {
     pub(crate) precision: Count,
     /// The size of the integer that the length modifier names.
     pub(crate) bits: u8,
-    /// Whether a character or a string is of `wchar_t`.
-    pub(crate) wide: bool,
     pub(crate) conversion: u8,
 }
 
 impl Directive {
     pub(crate) fn is_float(&self) -> bool {
         matches!(self.conversion | 0x20, b'a' | b'e' | b'f' | b'g')
+    }
+
+    /// Which argument it takes first.
+    pub(crate) fn first_position(&self) -> Position {
+        match (self.width, self.precision) {
+            (Count::Argument(position), _) | (_, Count::Argument(position)) => position,
+            _ if self.conversion == b'm' => NEXT,
+            _ => self.position,
+        }
+    }
+
+    /// Whether a character or a string is of `wchar_t`.
+    pub(crate) fn is_wide(&self) -> bool {
+        self.bits == 64
     }
 
     /// The size of the promoted argument. `long double` is `double` on both GPUs.
@@ -64,62 +78,66 @@ impl Directive {
     }
 }
 
-pub(crate) enum Piece<'format, U> {
-    Text(&'format [U]),
-    Directive(Directive),
+/// What [`Pieces::next`] has found.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Piece {
+    Text,
+    Directive,
+    Invalid,
+    End,
 }
 
-/// `U` is a byte or a wide character.
+/// A place in a format, and the piece before it. `U` is a byte or a wide character.
 pub(crate) struct Pieces<'format, U> {
     rest: &'format [U],
-}
-
-impl<'format, U: Copy + Into<u32>> Iterator for Pieces<'format, U> {
-    type Item = Result<Piece<'format, U>, Error>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        if self.peek()? == b'%' {
-            return Some(self.directive());
-        }
-        let length = self.rest.iter().take_while(|&&unit| unit.into() != b'%'.into()).count();
-        self.rest.split_off(..length).map(Piece::Text).map(Ok)
-    }
+    pub(crate) text: &'format [U],
+    pub(crate) directive: Directive,
 }
 
 impl<'format, U: Copy + Into<u32>> Pieces<'format, U> {
     pub(crate) fn new(format: &'format [U]) -> Self {
-        Self { rest: format }
+        Self { rest: format, text: &[], directive: Directive::default() }
+    }
+
+    pub(crate) fn restart(&mut self, format: &'format [U]) {
+        self.rest = format;
     }
 
     #[inline(never)]
-    fn directive(&mut self) -> Result<Piece<'format, U>, Error> {
-        let whole = self.rest;
+    pub(crate) fn next(&mut self) -> Piece {
+        match self.peek() {
+            None => Piece::End,
+            Some(b'%') => self.read_directive().unwrap_or(Piece::Invalid),
+            Some(_) => {
+                let plain = self.rest.iter().take_while(|&&unit| unit.into() != b'%'.into());
+                self.text = self.rest.split_off(..plain.count()).unwrap_or_default();
+                Piece::Text
+            }
+        }
+    }
+
+    fn read_directive(&mut self) -> Result<Piece, Error> {
+        self.text = self.rest;
         self.advance();
-        let position = self.position()?;
-        let flags = self.flags();
-        let width = self.count(Count::Absent)?;
-        let precision = if self.eat(b'.') { self.count(Count::Literal(0))? } else { Count::Absent };
+        self.directive.position = self.position()?;
+        self.directive.flags = self.flags();
+        self.directive.width = self.count(Count::Absent)?;
+        self.directive.precision =
+            if self.eat(b'.') { self.count(Count::Literal(0))? } else { Count::Absent };
         let bits = self.length_modifier()?;
         let conversion = self.peek().ok_or(Error::InvalidFormat)?;
         self.advance();
-        let text = |length: usize| Ok(Piece::Text(whole.get(..length).unwrap_or_default()));
-        let (conversion, bits) = match conversion {
-            b'%' => return text(1),
+        (self.directive.conversion, self.directive.bits) = match conversion {
             b'C' | b'S' | b'p' => (conversion | 0x20, 64),
             b'a'..=b'g' | b'i' | b'm' | b'n' | b'o' | b's' | b'u' | b'x' => (conversion, bits),
             b'A' | b'B' | b'E' | b'F' | b'G' | b'X' => (conversion, bits),
-            _ => return text(whole.len() - self.rest.len()),
+            _ => {
+                let length = if conversion == b'%' { 1 } else { self.text.len() - self.rest.len() };
+                self.text = self.text.get(..length).unwrap_or_default();
+                return Ok(Piece::Text);
+            }
         };
-        let wide = bits == 64;
-        Ok(Piece::Directive(Directive {
-            position,
-            flags,
-            width,
-            precision,
-            bits,
-            wide,
-            conversion,
-        }))
+        Ok(Piece::Directive)
     }
 
     /// A character outside ASCII stays outside it.
@@ -178,6 +196,7 @@ impl<'format, U: Copy + Into<u32>> Pieces<'format, U> {
         flags
     }
 
+    #[inline(always)]
     fn count(&mut self, default: Count) -> Result<Count, Error> {
         if self.eat(b'*') {
             return self.position().map(Count::Argument);

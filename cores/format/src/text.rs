@@ -2,47 +2,46 @@
 
 use c_unicode::State;
 
-use crate::field::{Field, Output, Prefix, Sink, WideSink};
+use crate::call::Body;
+use crate::field::Field;
+use crate::output::{Output, Sink, WideSink};
 use crate::{Arguments, Error};
 
-/// A character of the format and of the output. `wide` says which width an argument has.
+/// The argument of a conversion.
+#[derive(Default)]
+pub(crate) struct Subject {
+    /// For a string, the address of what is left to write.
+    pub(crate) value: u64,
+    /// The characters of output that are left to write.
+    pub(crate) length: usize,
+    /// Whether it is of `wchar_t`.
+    pub(crate) wide: bool,
+}
+
+/// A character of the format and of the output.
 pub(crate) trait Unit<S>: Copy + Into<u32> {
     fn put(out: &mut Output<'_, S>, text: &[Self]);
 
-    fn character(
+    fn measure_character(
         out: &mut Output<'_, S>,
-        field: &Field,
-        value: u32,
-        wide: bool,
+        subject: &mut Subject,
         arguments: &impl Arguments,
-    ) -> Result<(), Error>;
+    ) -> Result<(Body, usize), Error>;
 
-    fn string(
+    /// The length of a string's text. Where there is no width to fill it may be only a bound.
+    fn measure(
+        field: &Field,
+        subject: &Subject,
+        arguments: &mut impl Arguments,
+    ) -> Result<usize, Error>;
+
+    /// Writes a subject that has been measured.
+    fn write(
         out: &mut Output<'_, S>,
         field: &Field,
-        address: u64,
-        wide: bool,
+        subject: &mut Subject,
         arguments: &mut impl Arguments,
-    ) -> Result<(), Error>;
-}
-
-#[inline(never)]
-pub(crate) fn plain(out: &mut Output<'_, impl Sink>, field: &Field, text: &[u8]) {
-    field.write(out, Prefix::default(), text.len(), |out| out.put(text));
-}
-
-/// As much of `text` as the precision allows.
-pub(crate) fn limited(out: &mut Output<'_, impl Sink>, field: &Field, text: &[u8]) {
-    plain(out, field, text.get(..limit(field)).unwrap_or(text));
-}
-
-pub(crate) fn null_string(out: &mut Output<'_, impl Sink>, field: &Field) {
-    const NULL: &[u8] = b"(null)";
-    plain(out, field, if limit(field) < NULL.len() { b"" } else { NULL });
-}
-
-fn limit(field: &Field) -> usize {
-    field.precision.map_or(usize::MAX, |precision| precision as usize)
+    );
 }
 
 impl<S: Sink> Unit<S> for u8 {
@@ -50,54 +49,72 @@ impl<S: Sink> Unit<S> for u8 {
         out.put(text);
     }
 
-    fn character(
+    fn measure_character(
         out: &mut Output<'_, S>,
-        field: &Field,
-        value: u32,
-        wide: bool,
+        subject: &mut Subject,
         arguments: &impl Arguments,
-    ) -> Result<(), Error> {
-        if wide {
-            plain(out, field, &encode(value, arguments)?);
-        } else {
-            plain(out, field, &[value as u8]);
-        }
-        Ok(())
+    ) -> Result<(Body, usize), Error> {
+        let length = match subject.wide {
+            true => out.hold(encode(subject.value as u32, arguments)?.iter().rev().copied()),
+            false => out.hold([subject.value as u8].into_iter()),
+        };
+        Ok((Body::Held, length))
     }
 
-    #[inline(never)]
-    fn string(
-        out: &mut Output<'_, S>,
+    fn measure(
         field: &Field,
-        address: u64,
-        wide: bool,
+        subject: &Subject,
         arguments: &mut impl Arguments,
-    ) -> Result<(), Error> {
-        if !wide {
-            plain(out, field, arguments.string(address, limit(field)));
-            return Ok(());
+    ) -> Result<usize, Error> {
+        let (mut address, limit) = (subject.value, field.limit());
+        if !subject.wide {
+            return Ok(if field.width == 0 {
+                limit
+            } else {
+                arguments.string(address, limit).len()
+            });
         }
-        let mut bytes_at = |address: u64| encode(arguments.wide_character(address), arguments);
-        let (mut end, mut length) = (address, 0);
-        while length < limit(field) {
-            let bytes = bytes_at(end)?;
-            if *bytes == [0] || length + bytes.len() > limit(field) {
+        let mut length = 0;
+        while length < limit {
+            let bytes = encode(arguments.wide_character(address), arguments)?;
+            if *bytes == [0] || length + bytes.len() > limit {
                 break;
             }
-            (end, length) = (end.wrapping_add(4), length + bytes.len());
+            (address, length) = (address.wrapping_add(4), length + bytes.len());
         }
-        field.write(out, Prefix::default(), length, |out| {
-            let mut next = address;
-            while next != end {
-                out.put(&bytes_at(next).unwrap_or_default());
-                next = next.wrapping_add(4);
-            }
-        });
-        Ok(())
+        Ok(length)
+    }
+
+    #[inline(always)]
+    fn write(
+        out: &mut Output<'_, S>,
+        _: &Field,
+        subject: &mut Subject,
+        arguments: &mut impl Arguments,
+    ) {
+        if !subject.wide {
+            return out.put(arguments.string(subject.value, subject.length));
+        }
+        while subject.length > 0 {
+            hold_next(out, subject, arguments);
+            out.put_held();
+        }
     }
 }
 
-#[inline(never)]
+/// Has `out` hold the bytes of a wide string's next character.
+#[inline(always)]
+fn hold_next(
+    out: &mut Output<'_, impl Sink>,
+    subject: &mut Subject,
+    arguments: &mut impl Arguments,
+) {
+    let bytes = encode(arguments.wide_character(subject.value), arguments).unwrap_or_default();
+    subject.value = subject.value.wrapping_add(4);
+    subject.length = subject.length.saturating_sub(out.hold(bytes.iter().rev().copied()).max(1));
+}
+
+#[inline(always)]
 fn encode(wide: u32, arguments: &impl Arguments) -> Result<c_unicode::Bytes, Error> {
     arguments.encoding().encode(wide).map_err(|_| Error::Encoding)
 }
@@ -107,39 +124,43 @@ impl<S: WideSink> Unit<S> for u32 {
         text.iter().for_each(|&character| out.put_wide(character));
     }
 
-    fn character(
-        out: &mut Output<'_, S>,
-        field: &Field,
-        value: u32,
-        wide: bool,
+    fn measure_character(
+        _: &mut Output<'_, S>,
+        subject: &mut Subject,
         _: &impl Arguments,
-    ) -> Result<(), Error> {
-        // In both locales, only ASCII has characters of one byte.
-        if !wide && !(value as u8).is_ascii() {
-            return Err(Error::Encoding);
+    ) -> Result<(Body, usize), Error> {
+        if !subject.wide {
+            // In both locales, only ASCII has characters of one byte.
+            subject.value =
+                Some(subject.value as u8).filter(u8::is_ascii).ok_or(Error::Encoding)?.into();
         }
-        let character = if wide { value } else { value & 0xFF };
-        field.write(out, Prefix::default(), 1, |out| out.put_wide(character));
-        Ok(())
+        Ok((Body::Subject, 1))
     }
 
-    #[inline(never)]
-    fn string(
-        out: &mut Output<'_, S>,
+    fn measure(
         field: &Field,
-        mut address: u64,
-        wide: bool,
+        subject: &Subject,
         arguments: &mut impl Arguments,
-    ) -> Result<(), Error> {
-        let (mut end, mut length) = (address, 0);
-        while length < limit(field) && take(&mut end, wide, arguments)? != 0 {
+    ) -> Result<usize, Error> {
+        let (mut address, mut length) = (subject.value, 0);
+        while length < field.limit() && take(&mut address, subject.wide, arguments)? != 0 {
             length += 1;
         }
-        field.write(out, Prefix::default(), length, |out| {
-            (0..length)
-                .for_each(|_| out.put_wide(take(&mut address, wide, arguments).unwrap_or(0)));
-        });
-        Ok(())
+        Ok(length)
+    }
+
+    fn write(
+        out: &mut Output<'_, S>,
+        field: &Field,
+        subject: &mut Subject,
+        arguments: &mut impl Arguments,
+    ) {
+        if field.conversion == b'c' {
+            return out.put_wide(subject.value as u32);
+        }
+        for _ in 0..subject.length {
+            out.put_wide(take(&mut subject.value, subject.wide, arguments).unwrap_or(0));
+        }
     }
 }
 

@@ -76,7 +76,7 @@ impl Heap {
     }
 
     /// The set that a span in `state` belongs in. An empty one has spare pages too.
-    #[inline]
+    #[inline(always)]
     fn home(self, state: State) -> Set {
         match state.class() {
             _ if state.is_empty() => Set::EMPTY,
@@ -88,7 +88,7 @@ impl Heap {
 
     /// The position of the first member of `set` from `position` on. If there is none, the result
     /// is the number of spans or more.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn next_member(self, set: Set, mut position: u32) -> u32 {
         // Whether the search has seen all of the share that it is in.
         let mut from_the_start = position & ((1 << self.share_shift()) - 1) == 0;
@@ -116,7 +116,7 @@ impl Heap {
     }
 
     /// Adds `span` to the sets that it belongs in.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn announce(self, span: u32) {
         let mut set = self.home(self.state(span));
         while set != Set::NONE {
@@ -136,7 +136,7 @@ impl Heap {
 
     /// Announces every span that belongs in `set` or is empty, and returns whether there was any.
     /// The lanes share the work.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn reindex<W: Warp>(self, group: Group<W>, set: Set) -> bool {
         let mut found = false;
         let mut span = group.rank();

@@ -150,7 +150,7 @@ impl Heap {
         true
     }
 
-    #[inline]
+    #[inline(always)]
     fn release_pages(self, pages: Range<u32>) {
         if pages.is_empty() {
             return;

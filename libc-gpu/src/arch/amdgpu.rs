@@ -1,7 +1,8 @@
 //! AMD GPUs. The wave size is never assumed: one archive serves both.
 
 use core::arch::amdgpu as gcn;
-use core::sync::atomic::{Ordering::SeqCst, compiler_fence};
+use core::sync::atomic::Ordering::{Acquire, Release, SeqCst};
+use core::sync::atomic::{compiler_fence, fence};
 
 use c_format::Alignment;
 use rpc_proto::{LaneMask, Warp};
@@ -73,6 +74,14 @@ pub fn doze(nanoseconds: u64) {
     if nanoseconds < 10_000 { gcn::s_sleep::<2>() } else { gcn::s_sleep::<127>() }
 }
 
+/// Waits for every thread of the block, and orders their earlier accesses before their later ones.
+pub fn sync_threads() {
+    // ORDERING: each thread's Release pairs, through the barrier, with every other's Acquire.
+    fence(Release);
+    gcn::s_barrier();
+    fence(Acquire);
+}
+
 /// Ends the kernel with an error.
 pub fn trap() -> ! {
     core::intrinsics::abort()
@@ -111,5 +120,9 @@ unsafe impl Warp for ThisWarp {
 
     fn pause(self, failures: u32) {
         if failures < 16 { gcn::s_sleep::<2>() } else { gcn::s_sleep::<64>() }
+    }
+
+    fn give_up(self) -> ! {
+        trap()
     }
 }

@@ -7,7 +7,8 @@ mod target;
 
 pub(crate) use target::{LOCKSTEP, VARIADIC_ALIGNMENT};
 pub use target::{
-    block_id, block_size, doze, grid_size, nanoseconds, thread_id, ticks_per_second, trap,
+    block_id, block_size, doze, grid_size, nanoseconds, sync_threads, thread_id, ticks_per_second,
+    trap,
 };
 
 /// The most threads that a block can have.

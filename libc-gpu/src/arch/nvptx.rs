@@ -24,6 +24,8 @@ unsafe extern "unadjusted" {
     safe fn nanosleep(nanoseconds: u32);
     #[link_name = "llvm.nvvm.read.ptx.sreg.globaltimer"]
     safe fn globaltimer() -> u64;
+    #[link_name = "llvm.nvvm.barrier.cta.sync.all"]
+    safe fn barrier_sync(barrier: u32);
     #[link_name = "llvm.trap"]
     safe fn llvm_trap() -> !;
 }
@@ -72,6 +74,11 @@ pub fn doze(nanoseconds: u64) {
     nanosleep((nanoseconds / 2).min(1_000_000) as u32);
 }
 
+/// Waits for every thread of the block, and orders their earlier accesses before their later ones.
+pub fn sync_threads() {
+    barrier_sync(0);
+}
+
 /// Ends the kernel with an error.
 pub fn trap() -> ! {
     llvm_trap()
@@ -105,5 +112,9 @@ unsafe impl Warp for ThisWarp {
 
     fn pause(self, failures: u32) {
         nanosleep(64 << (failures / 4).min(8));
+    }
+
+    fn give_up(self) -> ! {
+        trap()
     }
 }

@@ -95,7 +95,6 @@ pub(crate) fn quick_exit(status: c_int) -> Told {
 }
 
 /// Prints `message` on standard error, once however many threads come here, and aborts.
-#[inline(never)]
 pub(crate) fn abort(message: &[&[u8]]) -> Told {
     static GATE: Gate = Gate::new();
     GATE.pass(|| {
@@ -104,6 +103,18 @@ pub(crate) fn abort(message: &[&[u8]]) -> Told {
         signal::run_handler(signal::SIGABRT);
         stream::flush_for_exit();
         tell_host(Opcode::ABORT, 0)
+    })
+}
+
+/// As [`abort`], for a panic of Rust's, which ends the program with status 101.
+#[cfg(feature = "rust")]
+pub(crate) fn panic(message: &[u8]) -> Told {
+    static GATE: Gate = Gate::new();
+    GATE.pass(|| {
+        // As in `abort`.
+        let _ = stream::STDERR.write_pieces(&[message, b"\n"]);
+        stream::flush_for_exit();
+        tell_host(Opcode::EXIT, 101)
     })
 }
 

@@ -23,17 +23,29 @@ impl From<c_format::Error> for Errno {
     }
 }
 
-#[inline(never)]
-fn compose(
-    spool: &mut Spool,
-    format: PrintFormat<'_>,
-    mut arguments: Variadic,
-    floats: bool,
-) -> Result<c_int, Errno> {
-    if floats {
-        Ok(c_format::format(spool, format.bytes(), &mut arguments)?)
-    } else {
-        Ok(c_format::format_without_floats(spool, format.bytes(), &mut arguments)?)
+/// What a call is to format, and the length of the text.
+struct Call<'a> {
+    format: PrintFormat<'a>,
+    arguments: Variadic,
+    length: Result<c_int, Errno>,
+}
+
+impl<'a> Call<'a> {
+    /// # Safety
+    /// The arguments match the format.
+    unsafe fn new(format: PrintFormat<'a>, arguments: &VaList<'_>) -> Self {
+        // SAFETY: the caller vouches for the arguments.
+        Self { format, arguments: unsafe { Variadic::new(arguments) }, length: Ok(0) }
+    }
+
+    #[inline(never)]
+    fn compose(&mut self, spool: &mut Spool, floats: bool) {
+        let (format, arguments) = (self.format.bytes(), &mut { self.arguments });
+        let length = match floats {
+            true => c_format::format(spool, format, arguments),
+            false => c_format::format_without_floats(spool, format, arguments),
+        };
+        self.length = length.map_err(Errno::from);
     }
 }
 
@@ -45,10 +57,8 @@ unsafe fn to_stream(
     floats: bool,
 ) -> c_int {
     // SAFETY: the caller vouches for the arguments.
-    let arguments = unsafe { Variadic::new(&arguments) };
-    let mut length = Ok(0);
-    let written = file.print(|spool| length = compose(spool, format, arguments, floats));
-    written.and(length).or_set_errno(-1)
+    let mut call = unsafe { Call::new(format, &arguments) };
+    file.print(|spool| call.compose(spool, floats)).and(call.length).or_set_errno(-1)
 }
 
 unsafe fn to_descriptor(
@@ -72,9 +82,9 @@ unsafe fn to_memory(
 ) -> c_int {
     // SAFETY: the caller vouches for the arguments and the room.
     unsafe {
-        let arguments = Variadic::new(&arguments);
-        Spool::terminated(text, size, |spool| compose(spool, format, arguments, floats))
-            .or_set_errno(-1)
+        let mut call = Call::new(format, &arguments);
+        Spool::terminated(text, size, |spool| call.compose(spool, floats));
+        call.length.or_set_errno(-1)
     }
 }
 

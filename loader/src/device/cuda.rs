@@ -3,10 +3,9 @@
 use std::collections::HashMap;
 use std::ffi::{CStr, CString, c_void};
 use std::ops::Range;
-use std::ptr::{self, NonNull};
-use std::thread::{self, JoinHandle};
+use std::ptr;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use cudarc::driver::result::{self as cu, DriverError};
 use cudarc::driver::sys::CUfunction_attribute::{
     self, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
@@ -14,23 +13,18 @@ use cudarc::driver::sys::CUfunction_attribute::{
 };
 use cudarc::driver::sys::{self, CUjit_option, CUresult};
 use ptx_emulator::Shape;
-use rpc_host::{Activity, Pace, Server};
+use rpc_host::cuda::Loaded;
+use rpc_host::{Module, Server, SharedMemory};
 use rpc_proto::image::HEAP_SYMBOL;
 
-use super::{Device, Halt, LARGEST_DEFAULT_HEAP, SharedMemory};
+use super::launch::{self, Progress};
+use super::{Device, Gpu, Halt, LARGEST_DEFAULT_HEAP};
 use crate::image::Image;
 use crate::options::Options;
 
+const NOT_LOADED: &str = "no image is loaded";
 /// On every GPU since Volta.
 const REGISTERS_PER_BLOCK: u32 = 64 << 10;
-
-#[derive(Clone)]
-pub(super) struct Gpu {
-    handle: sys::CUdevice,
-    pub(super) name: String,
-    /// As `nvidia-smi -L` prints it.
-    pub(super) uid: String,
-}
 
 pub(super) fn has_driver() -> bool {
     // SAFETY: it loads NVIDIA's library, whose initialisers need nothing of us.
@@ -70,11 +64,11 @@ pub(super) struct Cuda {
     context: sys::CUcontext,
     stream: sys::CUstream,
     module: sys::CUmodule,
+    loaded: Option<Loaded>,
     kernels: HashMap<String, sys::CUfunction>,
 }
 
-/// A launch for another thread to make. Under `CUDA_LAUNCH_BLOCKING=1`, a profiler or a debugger,
-/// the call returns only when the kernel has ended, and the kernel needs serving until then.
+/// A launch for another thread to make.
 struct Launch {
     context: sys::CUcontext,
     stream: sys::CUstream,
@@ -113,6 +107,7 @@ impl Cuda {
             context,
             stream,
             module: ptr::null_mut(),
+            loaded: None,
             kernels: HashMap::new(),
         })
     }
@@ -175,6 +170,8 @@ impl Device for Cuda {
                 })?;
         }
         self.load_module(image, options.shape().threads.into_iter().product())?;
+        // SAFETY: neither the context nor the module is ever released.
+        self.loaded = Some(unsafe { Loaded::from_raw(self.module) }?);
         let mut frame: u64 = 0;
         for name in image.kernels() {
             // SAFETY: see the type. This also loads the kernel, which a lazy driver has put off.
@@ -191,19 +188,6 @@ impl Device for Cuda {
         cu::ctx::set_limit(sys::CUlimit::CU_LIMIT_STACK_SIZE, stack as usize).with_context(|| {
             format!("the GPU cannot give each thread {stack} bytes of stack; lower --stack-size")
         })
-    }
-
-    fn lanes(&self) -> u32 {
-        32
-    }
-
-    fn variable(&self, name: &str) -> Option<Range<u64>> {
-        let (name, mut address, mut size) = (CString::new(name).ok()?, 0, 0);
-        // SAFETY: see the type; the pointers are to locals.
-        unsafe { sys::cuModuleGetGlobal_v2(&mut address, &mut size, self.module, name.as_ptr()) }
-            .result()
-            .ok()?;
-        Some(address..address + size as u64)
     }
 
     fn check_shape(&self, kernel: &str, shape: Shape) -> Result<()> {
@@ -224,10 +208,7 @@ impl Device for Cuda {
             CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES,
         ]
         .map(|attribute| self.attribute(kernel, attribute));
-        Ok(format!(
-            "{} registers, {} bytes of stack, {} bytes of shared memory",
-            registers?, stack?, shared?
-        ))
+        Ok(super::describe_usage(registers?, stack?, shared?))
     }
 
     fn default_heap_size(&self) -> Result<u64> {
@@ -244,31 +225,6 @@ impl Device for Cuda {
         }
     }
 
-    fn share(&mut self, size: usize) -> Result<SharedMemory> {
-        let mut device: u64 = 0;
-        // SAFETY: see the type. Not write-combined: the host reads this memory all the time.
-        let host = unsafe {
-            let host = cu::malloc_host(size, sys::CU_MEMHOSTALLOC_DEVICEMAP)
-                .context("cannot pin the mailbox")?;
-            sys::cuMemHostGetDevicePointer_v2(&mut device, host, 0).result()?;
-            host
-        };
-        Ok(SharedMemory {
-            host: NonNull::new(host.cast()).context("cannot pin the mailbox")?,
-            device,
-        })
-    }
-
-    fn read(&self, address: u64, into: &mut [u8]) -> Result<()> {
-        // SAFETY: see the type; the driver checks the address.
-        Ok(unsafe { cu::memcpy_dtoh_sync(into, address) }?)
-    }
-
-    fn write(&mut self, address: u64, bytes: &[u8]) -> Result<()> {
-        // SAFETY: as in `read`.
-        Ok(unsafe { cu::memcpy_htod_sync(address, bytes) }?)
-    }
-
     fn launch(
         &mut self,
         kernel: &str,
@@ -283,32 +239,40 @@ impl Device for Cuda {
             shape,
             parameters: parameters.iter().map(|bytes| bytes.to_vec()).collect(),
         };
-        let mut launching = Some(thread::Builder::new().spawn(|| launch.start())?);
-        let mut pace = Pace::default();
-        loop {
-            let activity = match server.poll() {
-                Ok(activity) => activity,
-                Err(stop) => return Ok(Err(Halt::Server(stop))),
-            };
-            let launched = launching.take_if(|thread| thread.is_finished()).map(JoinHandle::join);
-            if activity != Activity::Served && launching.is_none() || launched.is_some() {
-                // SAFETY: see the type.
-                match (unsafe { sys::cuStreamQuery(self.stream) }, launched) {
-                    (CUresult::CUDA_SUCCESS, Some(Ok(Err(error)))) => {
-                        bail!("cannot launch `{kernel}`: {error}")
-                    }
-                    (_, Some(Err(panic))) => std::panic::resume_unwind(panic),
-                    (CUresult::CUDA_SUCCESS, _) => return Ok(Ok(())),
-                    (CUresult::CUDA_ERROR_NOT_READY, _) => {}
-                    (error, _) => {
-                        let (name, error) = (&self.gpu.name, DriverError(error));
-                        return Ok(Err(Halt::Fault(format!(
-                            "error: `{kernel}` faulted on {name}: {error}"
-                        ))));
-                    }
-                }
-            }
-            pace.rest(activity);
-        }
+        let failure = format!("cannot launch `{kernel}`");
+        // SAFETY: see the type.
+        let progress = || match unsafe { sys::cuStreamQuery(self.stream) } {
+            CUresult::CUDA_SUCCESS => Progress::Finished,
+            CUresult::CUDA_ERROR_NOT_READY => Progress::Running,
+            error => Progress::Faulted(format!(
+                "error: `{kernel}` faulted on {}: {}",
+                self.gpu.name,
+                DriverError(error)
+            )),
+        };
+        launch::serve(server, || launch.start().context(failure), progress)
+    }
+}
+
+// SAFETY: `Loaded` does the work, and lasts as long as this.
+unsafe impl Module for Cuda {
+    fn lanes(&self) -> u32 {
+        32
+    }
+
+    fn variable(&self, name: &str) -> Option<Range<u64>> {
+        self.loaded.as_ref()?.variable(name)
+    }
+
+    fn read(&self, address: u64, into: &mut [u8]) -> Result<()> {
+        self.loaded.as_ref().context(NOT_LOADED)?.read(address, into)
+    }
+
+    fn write(&mut self, address: u64, bytes: &[u8]) -> Result<()> {
+        self.loaded.as_mut().context(NOT_LOADED)?.write(address, bytes)
+    }
+
+    fn share(&mut self, size: usize) -> Result<SharedMemory> {
+        self.loaded.as_mut().context(NOT_LOADED)?.share(size)
     }
 }

@@ -7,9 +7,9 @@ use std::ptr::NonNull;
 use anyhow::{Context, Result};
 use memmap2::MmapMut;
 use ptx_emulator::{Config, Host, HostState, LaunchError, Machine, ModuleId, Schedule, Shape};
-use rpc_host::{Activity, Pace, Server, Stop};
+use rpc_host::{Activity, Module, Pace, Server, SharedMemory, Stop};
 
-use super::{Device, Halt, LARGEST_DEFAULT_HEAP, SharedMemory};
+use super::{Device, Halt, LARGEST_DEFAULT_HEAP};
 use crate::image::Image;
 use crate::options::{self, Options};
 
@@ -74,14 +74,6 @@ impl Device for Emulator {
         Ok(())
     }
 
-    fn lanes(&self) -> u32 {
-        32
-    }
-
-    fn variable(&self, name: &str) -> Option<Range<u64>> {
-        self.machine.variable(self.module?, name)
-    }
-
     fn check_shape(&self, _kernel: &str, shape: Shape) -> Result<()> {
         Ok(shape.check()?)
     }
@@ -101,24 +93,6 @@ impl Device for Emulator {
 
     fn allocate(&mut self, size: u64) -> Result<u64> {
         Ok(self.machine.allocate(size)?)
-    }
-
-    fn share(&mut self, size: usize) -> Result<SharedMemory> {
-        let mut mapping = MmapMut::map_anon(size)?;
-        let memory = NonNull::from(&mut mapping[..]);
-        self.shared.push(mapping);
-        // SAFETY: the mapping lasts as long as the machine, and only the server shares it, which
-        // runs on this thread and uses raw pointers.
-        unsafe { self.machine.map_host(memory) }?;
-        Ok(SharedMemory { host: memory.cast(), device: memory.addr().get() as u64 })
-    }
-
-    fn read(&self, address: u64, into: &mut [u8]) -> Result<()> {
-        Ok(self.machine.read(address, into)?)
-    }
-
-    fn write(&mut self, address: u64, bytes: &[u8]) -> Result<()> {
-        Ok(self.machine.write(address, bytes)?)
     }
 
     fn launch(
@@ -153,5 +127,34 @@ impl Device for Emulator {
             ("atomics", stats.atomics),
             ("host_accesses", stats.host_accesses),
         ]
+    }
+}
+
+// SAFETY: its warps have 32 lanes, and it keeps what it shares.
+unsafe impl Module for Emulator {
+    fn lanes(&self) -> u32 {
+        32
+    }
+
+    fn variable(&self, name: &str) -> Option<Range<u64>> {
+        self.machine.variable(self.module?, name)
+    }
+
+    fn share(&mut self, size: usize) -> Result<SharedMemory> {
+        let mut mapping = MmapMut::map_anon(size)?;
+        let memory = NonNull::from(&mut mapping[..]);
+        self.shared.push(mapping);
+        // SAFETY: the mapping lasts as long as the machine, and only the server shares it, which
+        // runs on this thread and uses raw pointers.
+        unsafe { self.machine.map_host(memory) }?;
+        Ok(SharedMemory { host: memory.cast(), device: memory.addr().get() as u64 })
+    }
+
+    fn read(&self, address: u64, into: &mut [u8]) -> Result<()> {
+        Ok(self.machine.read(address, into)?)
+    }
+
+    fn write(&mut self, address: u64, bytes: &[u8]) -> Result<()> {
+        Ok(self.machine.write(address, bytes)?)
     }
 }

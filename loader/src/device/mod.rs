@@ -2,15 +2,17 @@
 
 mod cuda;
 mod emulator;
+#[cfg(feature = "hip")]
+mod hip;
+mod launch;
 
 use std::ffi::c_int;
+use std::fmt::Write;
 use std::fs::File;
-use std::ops::Range;
-use std::ptr::NonNull;
 
 use anyhow::{Context, Result, bail, ensure};
 use ptx_emulator::Shape;
-use rpc_host::{Server, Stop};
+use rpc_host::{Module, Server, Stop};
 
 use crate::image::{Image, Kind};
 use crate::options::{Choice, Options};
@@ -25,20 +27,11 @@ pub enum Halt {
     Fault(String),
 }
 
-/// Host memory that the device can reach.
-pub struct SharedMemory {
-    pub host: NonNull<u8>,
-    pub device: u64,
-}
-
 /// Something that runs one image. Its memory lasts as long as it does.
-pub trait Device {
+pub trait Device: Module {
     fn name(&self) -> String;
-    /// Loads the image and every kernel of it. The methods below need that done.
+    /// Loads the image and every kernel of it. The other methods, and `Module`'s, need that done.
     fn load(&mut self, image: &Image, options: &Options) -> Result<()>;
-    /// The number of lanes in a warp.
-    fn lanes(&self) -> u32;
-    fn variable(&self, name: &str) -> Option<Range<u64>>;
     /// Fails, with the cause, if `kernel` cannot be launched in this shape.
     fn check_shape(&self, kernel: &str, shape: Shape) -> Result<()>;
     fn resource_usage(&self, kernel: &str) -> Result<String>;
@@ -46,10 +39,6 @@ pub trait Device {
     fn default_heap_size(&self) -> Result<u64>;
     /// Allocates zeroed device memory.
     fn allocate(&mut self, size: u64) -> Result<u64>;
-    /// Allocates host memory, aligned to a page, in which each side sees the other's stores.
-    fn share(&mut self, size: usize) -> Result<SharedMemory>;
-    fn read(&self, address: u64, into: &mut [u8]) -> Result<()>;
-    fn write(&mut self, address: u64, bytes: &[u8]) -> Result<()>;
 
     /// Runs a kernel, and polls `server` until it ends.
     fn launch(
@@ -75,53 +64,88 @@ pub trait Device {
             halt => halt,
         })
     }
+}
 
-    fn set_variable(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
-        let variable =
-            self.variable(name).with_context(|| format!("the image has no variable `{name}`"))?;
-        let size = variable.end - variable.start;
-        ensure!(size == bytes.len() as u64, "`{name}` has {size} bytes, not {}", bytes.len());
-        self.write(variable.start, bytes)
-    }
+/// A GPU, as its driver lists it.
+#[derive(Clone)]
+struct Gpu {
+    /// The driver's handle.
+    handle: i32,
+    name: String,
+    /// As the vendor's tools print it.
+    uid: String,
 }
 
 /// The text of `--list-devices`.
 pub fn list() -> Result<String> {
-    let gpus = cuda::devices()?.into_iter().enumerate();
-    let lines: String =
-        gpus.map(|(index, gpu)| format!("cuda:{index}\t{}\t{}\n", gpu.name, gpu.uid)).collect();
-    Ok(format!("{lines}emu\t{}\temu\n", emulator::NAME))
+    let mut text = String::new();
+    for (kind, gpus) in [("cuda", cuda::devices()?), ("hip", hip::devices()?)] {
+        for (index, Gpu { name, uid, .. }) in gpus.into_iter().enumerate() {
+            writeln!(text, "{kind}:{index}\t{name}\t{uid}")?;
+        }
+    }
+    Ok(format!("{text}emu\t{}\temu\n", emulator::NAME))
 }
 
 /// The device that `--device` asks for.
 pub fn open(options: &Options, image: &Image) -> Result<Box<dyn Device>> {
-    if image.kind == Kind::Amdgpu || matches!(options.device, Choice::Hip(_)) {
-        bail!(
-            "this loader has no back end for AMD GPUs: run their images with LLVM's amdhsa-loader"
-        );
-    }
-    match (&options.device, options.needing_emulator()) {
-        (Choice::Emulator, _) | (Choice::Auto, Some(_)) => {
-            return Ok(Box::new(emulator::Emulator::new(options)));
-        }
+    let wants_emulator = match (&options.device, options.needing_emulator()) {
+        (Choice::Emulator, _) | (Choice::Auto, Some(_)) => true,
         (_, Some(option)) => bail!("{option} works only with --device emu"),
-        (_, None) => {}
-    }
-    let gpus = cuda::devices()?;
-    let chosen = match &options.device {
-        Choice::Cuda(index) => gpus.get(*index),
-        Choice::Uid(uid) => gpus.iter().find(|gpu| gpu.uid.eq_ignore_ascii_case(uid)),
-        _ if gpus.is_empty() => {
-            crate::say("gpu-loader: no GPU found, so the PTX emulator runs this");
-            return Ok(Box::new(emulator::Emulator::new(options)));
-        }
-        _ => gpus.first(),
+        (_, None) => false,
     };
+    if let Kind::Amdgpu { lanes } = image.kind {
+        ensure!(
+            !wants_emulator && !matches!(options.device, Choice::Cuda(_)),
+            "the image is for an AMD GPU: use --device hip, or build it without -mcpu"
+        );
+        return hip::open(&options.device, lanes);
+    }
+    ensure!(
+        !matches!(options.device, Choice::Hip(_)),
+        "the image is for an NVIDIA GPU: build it with -mcpu=gfx..."
+    );
+    let gpus = if wants_emulator { Vec::new() } else { cuda::devices()? };
+    if wants_emulator || gpus.is_empty() && options.device == Choice::Auto {
+        if !wants_emulator {
+            crate::say("gpu-loader: no GPU found, so the PTX emulator runs this");
+        }
+        return Ok(Box::new(emulator::Emulator::new(options)));
+    }
     ensure!(
         cuda::has_driver(),
         "NVIDIA's driver (libcuda.so) is missing: install it, or use --device emu"
     );
-    Ok(Box::new(cuda::Cuda::open(chosen.context("there is no such GPU: see --list-devices")?)?))
+    Ok(Box::new(cuda::Cuda::open(choose(&gpus, &options.device)?)?))
+}
+
+fn describe_usage(registers: u64, stack: u64, shared: u64) -> String {
+    format!("{registers} registers, {stack} bytes of stack, {shared} bytes of shared memory")
+}
+
+/// One of a vendor's GPUs.
+fn choose<'a>(gpus: &'a [Gpu], choice: &Choice) -> Result<&'a Gpu> {
+    let chosen = match choice {
+        Choice::Cuda(index) | Choice::Hip(index) => gpus.get(*index),
+        Choice::Uid(uid) => gpus.iter().find(|gpu| gpu.uid.eq_ignore_ascii_case(uid)),
+        Choice::Auto | Choice::Emulator => gpus.first(),
+    };
+    chosen.context("there is no such GPU: see --list-devices")
+}
+
+#[cfg(not(feature = "hip"))]
+mod hip {
+    use super::{Choice, Device, Gpu, Result, bail};
+
+    pub(super) fn devices() -> Result<Vec<Gpu>> {
+        Ok(Vec::new())
+    }
+
+    pub(super) fn open(_: &Choice, _lanes: u32) -> Result<Box<dyn Device>> {
+        bail!(
+            "this loader cannot use AMD GPUs: install HIP, and run `cargo install --locked --path loader --features hip` in libc-gpu's source"
+        )
+    }
 }
 
 /// Waits for a lock that this user's loaders share. It is held until the file is closed.

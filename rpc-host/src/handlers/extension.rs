@@ -11,7 +11,7 @@ use crate::error::Cause;
 use crate::request::{Request, check_lengths};
 
 pub(super) async fn call(request: &mut Request<'_>, opcode: Opcode) -> Result<(), Cause> {
-    if !request.has_window() || !opcode.is_extension() {
+    if !request.has_window() || !opcode.is_extension() && opcode.custom_number().is_none() {
         return Err(Cause::UnknownOpcode);
     }
     let shared = request.shared;
@@ -28,7 +28,10 @@ pub(super) async fn call(request: &mut Request<'_>, opcode: Opcode) -> Result<()
         answers.extend(outcomes.into_iter().map(|outcome| Ok(Answer::number(outcome?? as u64))));
     } else {
         for (call, input) in calls.iter().zip(&inputs) {
-            answers.push(system_calls::run(shared, opcode, call, input).await);
+            answers.push(match opcode.custom_number() {
+                Some(number) => super::custom::run(shared, number, input, call.output.length())?,
+                None => system_calls::run(shared, opcode, call, input).await,
+            });
         }
     }
 

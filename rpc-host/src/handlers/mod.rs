@@ -1,5 +1,6 @@
 //! What each opcode does. `docs/protocol.md` lists the packets of each.
 
+mod custom;
 mod extension;
 mod files;
 mod printf;
@@ -28,6 +29,11 @@ pub(crate) async fn serve(
     let opcode = port.header().opcode;
     let mut request = Request::new(&shared, mailbox, port);
     match dispatch(&mut request, opcode).await {
+        // The process is about to end. Left waiting, the kernel cannot trap and so race with that.
+        Ok(Some(stop)) if shared.owns_process => {
+            request.leave_waiting();
+            Err(stop)
+        }
         Ok(stop) => {
             request.finish();
             stop.map_or(Ok(()), Err)

@@ -108,7 +108,7 @@ impl Arguments for Call<'_> {
     fn string(&mut self, address: u64, limit: usize) -> &[u8] {
         match self.strings.get(&address) {
             Some(string) => return &string[..string.len().min(limit)],
-            None if limit > 0 => self.missing.push(address),
+            None if limit > 0 && !self.missing.contains(&address) => self.missing.push(address),
             None => {}
         }
         &[]

@@ -55,16 +55,19 @@ pub enum Origin {
     Gnu,
     /// LLVM's libc.
     Llvm,
+    /// This library.
+    Ours,
 }
 
 impl Origin {
     /// Each, with its word.
-    pub const WORDS: [(Self, &str); 5] = [
+    pub const WORDS: [(Self, &str); 6] = [
         (Self::C17, "C17"),
         (Self::C23, "C23"),
         (Self::Posix, "POSIX"),
         (Self::Gnu, "GNU"),
         (Self::Llvm, "LLVM"),
+        (Self::Ours, "libc-gpu"),
     ];
 }
 
@@ -100,7 +103,7 @@ pub enum Kind {
 impl Header {
     /// Such as `stdio.h` or `sys/stat.h`.
     pub fn file_name(&self) -> String {
-        format!("{}.h", self.module.replace("sys_", "sys/"))
+        format!("{}.h", self.module.replacen('_', "/", 1))
     }
 }
 

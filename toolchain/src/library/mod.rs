@@ -30,7 +30,11 @@ impl Library {
     /// The one in the workspace at `root`. What is built or fetched goes to `root/target`.
     pub fn at(root: &Path) -> Result<Self> {
         let work = root.join("target");
-        Ok(Self { root: root.to_owned(), rust: Rust::in_directory(root, &work.join("tools"))?, work })
+        Ok(Self {
+            root: root.to_owned(),
+            rust: Rust::in_directory(root, &work.join("tools"))?,
+            work,
+        })
     }
 
     /// `cargo SUBCOMMAND`, as the archives for `target` need it.
@@ -133,10 +137,12 @@ impl Library {
             if name == "compiler_builtins" {
                 continue;
             }
-            let is_metadata = |file: &&str| file.ends_with(".rmeta") && file.contains(target.triple());
+            let is_metadata =
+                |file: &&str| file.ends_with(".rmeta") && file.contains(target.triple());
             for metadata in files.filter_map(Value::as_str).filter(is_metadata) {
                 let (directory, file) = metadata.rsplit_once("/lib").context("an odd file name")?;
-                crates.push((name.to_owned(), Path::new(directory).join(file).with_extension("bc")));
+                crates
+                    .push((name.to_owned(), Path::new(directory).join(file).with_extension("bc")));
             }
         }
         crates.sort();
@@ -146,7 +152,9 @@ impl Library {
     /// Changes whenever the products would.
     fn fingerprint(&self, crates: &[(String, PathBuf)]) -> Result<String> {
         let mut files: Vec<PathBuf> = crates.iter().map(|(_, path)| path.clone()).collect();
-        for directory in ["toolchain/src", "toolchain/src/library", "headers", "headers/sys"] {
+        for directory in
+            ["toolchain/src", "toolchain/src/library", "headers", "headers/gpu", "headers/sys"]
+        {
             for entry in fs::read_dir(self.root.join(directory)).into_iter().flatten() {
                 files.push(entry?.path());
             }

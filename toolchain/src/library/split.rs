@@ -39,6 +39,10 @@ pub(super) fn into_members(module: &mut Module, api: &Api) -> Vec<(String, Strin
             if symbol.is_function() && owners.get(&index).is_some_and(|&owner| owner != member) {
                 reached.insert(index, symbol.declaration());
             } else {
+                // Only the host reads it, so no code would bring it along.
+                if symbol.name == "__libc_gpu_server" {
+                    pending.extend(index_of.get("__libc_gpu_version"));
+                }
                 pending.extend(symbol.references().filter_map(|name| index_of.get(name)));
                 reached.insert(index, symbol.clone());
             }

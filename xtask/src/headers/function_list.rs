@@ -55,7 +55,7 @@ fn host_callers(library: &Module) -> HashSet<&str> {
     while let Some(name) = pending.pop() {
         // A spool over memory never drains, and reporting a misused heap is no ordinary work.
         let is_dead_end =
-            name.ends_with("Spool5drain") || name.contains("4heap") && name.contains("misuse");
+            name.ends_with("Spool4pump") || name.contains("4heap") && name.contains("misuse");
         if !is_dead_end && reached.insert(name) {
             pending.extend(users.get(name).into_iter().flatten());
         }

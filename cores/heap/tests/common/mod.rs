@@ -1,6 +1,7 @@
 //! A heap in a lazy mapping, and blocks that carry a pattern.
 #![allow(dead_code, reason = "each test file uses a part")]
 
+#[path = "../../../../rpc-proto/tests/common/lanes.rs"]
 pub mod lanes;
 
 use std::ptr::NonNull;

@@ -26,6 +26,10 @@ static mut __llvm_rpc_client: Endpoint<Device> = Endpoint::unattached();
 #[unsafe(no_mangle)]
 static mut __libc_gpu_server: Announcement = Announcement { version: 0, windows: 0 };
 
+/// A server with an older extension refuses the image.
+#[unsafe(no_mangle)]
+static __libc_gpu_version: u64 = rpc_proto::extension::VERSION;
+
 fn client() -> &'static Endpoint<Device> {
     // SAFETY: the host fills it in before the first launch; after that only its atomics change.
     unsafe { (&raw const __llvm_rpc_client).as_ref_unchecked() }
@@ -99,15 +103,26 @@ pub fn system(command: Str<'_>) -> c_int {
     })
 }
 
+/// Has the host call the function at address `function` with a copy of `data`.
+pub fn call_function(function: u64, data: &[u8]) -> u64 {
+    request(Opcode::HOST_CALL, |port| {
+        port.send_blob(data);
+        port.packet().set_word(0, function);
+        port.exchange();
+        port.packet().word(0)
+    })
+}
+
 /// Asks the host to end the program. Returns only if the server is embedded in one that lives on.
+/// One thread of the program calls this.
+#[inline(always)]
 pub(crate) fn last_words(opcode: Opcode, status: c_int) {
     if !is_extended() {
         // A stock server would lose what its own program has printed.
-        stock::ask(Opcode::FFLUSH, Stream::NONE);
+        stock::ask_together(arch::active_lanes(), Opcode::FFLUSH, Stream::NONE);
     }
-    request(opcode, |port| {
-        port.exchange();
-        port.packet().set_word(0, status as u64);
-        port.exchange();
-    });
+    let mut port = open_port(arch::active_lanes(), opcode);
+    port.exchange();
+    port.packet().set_word(0, status as u64);
+    port.exchange();
 }

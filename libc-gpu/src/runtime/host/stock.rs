@@ -6,8 +6,8 @@ use core::ffi::c_int;
 use rpc_proto::message::{Read, Seek, Stream};
 use rpc_proto::{Opcode, PACKET_BYTES, Spread};
 
-use super::{client, port_hint, request};
-use crate::arch::{self, ThisWarp};
+use super::{client, open_port, port_hint, request};
+use crate::arch::{self, Group, ThisWarp};
 use crate::errno::{EBADF, EIO, Errno};
 use crate::fcntl::{O_ACCMODE, O_APPEND, O_EXCL, O_RDWR, O_TRUNC};
 use crate::runtime::ffi::{self, Str};
@@ -21,11 +21,19 @@ pub(super) fn terminated(string: Str<'_>) -> &[u8] {
 /// Runs an opcode that takes a stream and gives a number.
 #[inline(never)]
 pub(super) fn ask(opcode: Opcode, stream: Stream) -> i64 {
-    request(opcode, |port| {
-        port.packet().put(&stream);
-        port.exchange();
-        port.packet().word(0) as i64
-    })
+    let mut answer = 0;
+    arch::active_lanes()
+        .for_each_key(Some(opcode.0), |group| answer = ask_together(group, opcode, stream));
+    answer
+}
+
+/// The same, for lanes that agree on the opcode.
+#[inline(always)]
+pub(super) fn ask_together(group: Group, opcode: Opcode, stream: Stream) -> i64 {
+    let mut port = open_port(group, opcode);
+    port.packet().put(&stream);
+    port.exchange();
+    port.packet().word(0) as i64
 }
 
 /// `flags` is one of the sets that a mode of `fopen` stands for.

@@ -29,11 +29,17 @@ impl Upload {
         if windows().is_some() { Opcode::SYS_WRITE } else { stock::write_opcode(stream).0 }
     }
 
+    /// Takes a port. [`Upload::announce`] must follow.
+    #[inline(always)]
+    pub(crate) fn open(group: Group, stream: Stream) -> Self {
+        Self { port: open_port(group, Self::opcode(stream)), sent: 0, length: 0 }
+    }
+
     /// Starts to write `length` bytes.
     #[inline(always)]
-    pub(crate) fn begin(group: Group, stream: Stream, length: u32) -> Self {
-        let mut upload = Self { port: open_port(group, Self::opcode(stream)), sent: 0, length };
-        let port = &mut upload.port;
+    pub(crate) fn announce(&mut self, stream: Stream, length: u32) {
+        self.length = length;
+        let port = &mut self.port;
         if windows().is_some() {
             let (input, output) = (Extent::new(0, length as usize), Extent::new(0, 0));
             port.packet().put(&Call { arguments: [stream.0, NO_OFFSET, 0], input, output });
@@ -42,9 +48,8 @@ impl Upload {
                 port.packet().put(&handle);
                 port.exchange();
             }
-            port.packet().set_word(0, length.into());
+            port.packet().set_word(0, self.length.into());
         }
-        upload
     }
 
     /// Whether every byte that was announced has been sent.
@@ -56,22 +61,25 @@ impl Upload {
     #[inline(always)]
     pub(crate) fn push(&mut self, chunk: &Chunk) {
         if let Some(windows) = windows() {
-            let place = self.sent % WINDOW_BYTES as u32;
-            if place == 0 && self.sent != 0 && !self.is_complete() {
-                self.port.exchange();
+            if self.sent.is_multiple_of(WINDOW_BYTES as u32)
+                && self.sent != 0
+                && !self.is_complete()
+            {
+                self.port.exchange_inline();
             }
+            let first = self.sent % WINDOW_BYTES as u32 / 16;
             let count = self.length.saturating_sub(self.sent).min(CHUNK_BYTES).div_ceil(16);
+            self.sent += count * 16;
             // SAFETY: `windows` is what the server announced.
             let mut share = unsafe { self.port.share(windows) };
-            (0..count).for_each(|index| share.set(place / 16 + index, chunk[index as usize % 32]));
-            self.sent += count * 16;
+            (0..count).for_each(|index| share.set(first + index, chunk[index as usize % 32]));
             return;
         }
         let words: &[u64; 64] = bytemuck::cast_ref(chunk);
         while self.port.group().any(!self.is_complete()) {
             // A blob's first word is its length.
             if (self.sent + 8).is_multiple_of(PACKET_BYTES as u32) {
-                self.port.exchange();
+                self.port.exchange_inline();
             }
             if !self.is_complete() {
                 self.port
@@ -94,8 +102,19 @@ impl Upload {
         if written == u64::from(self.length) { Ok(()) } else { Err(EIO) }
     }
 
-    /// Sees to it that a finished upload is with the operating system.
-    pub(crate) fn flush(stream: Stream) -> Result<(), Errno> {
-        if windows().is_some() { Ok(()) } else { stock::flush(stream) }
+    /// The lanes that share it.
+    pub(crate) fn group(&self) -> Group {
+        self.port.group()
+    }
+
+    /// Sees to it that what `group` has uploaded is with the operating system. Its port must be free.
+    #[inline(always)]
+    pub(crate) fn flush(group: Group, stream: Stream) -> Result<(), Errno> {
+        let is_done = windows().is_some() || stream == Stream::STDERR;
+        if is_done || stock::ask_together(group, Opcode::FFLUSH, stream) == 0 {
+            Ok(())
+        } else {
+            Err(EIO)
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! A device image: what kind it is, and what it defines.
 
+pub mod amdgpu;
+
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Read};
@@ -17,7 +19,7 @@ const MAX_BYTES: u64 = 256 << 20;
 pub enum Kind {
     Ptx,
     Cubin,
-    Amdgpu,
+    Amdgpu { lanes: u32 },
 }
 
 pub struct Image {
@@ -25,6 +27,7 @@ pub struct Image {
     pub bytes: Vec<u8>,
     /// Each kernel's name and number of parameters.
     kernels: Vec<(String, usize)>,
+    /// Empty for AMD, where the linker gathers the constructors.
     pub variables: Vec<String>,
 }
 
@@ -67,7 +70,16 @@ impl Image {
         let elf = Elf::parse(&*bytes).context("the ELF file is truncated or damaged")?;
         let kind = match elf.elf_header().e_machine(LittleEndian) {
             EM_CUDA => Kind::Cubin,
-            EM_AMDGPU => Kind::Amdgpu,
+            EM_AMDGPU => {
+                let (lanes, kernels) =
+                    amdgpu::metadata(&elf).context("its metadata is missing or damaged")?;
+                return Ok(Self {
+                    kind: Kind::Amdgpu { lanes },
+                    kernels,
+                    variables: Vec::new(),
+                    bytes,
+                });
+            }
             _ => bail!(
                 "it is a program for {:?}, not for a GPU: build it with gpu-cc",
                 elf.architecture()

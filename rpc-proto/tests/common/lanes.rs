@@ -8,7 +8,7 @@ use rpc_proto::{LaneMask, Warp};
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Exchange {
     Sync,
-    Read { from: u32 },
+    Read,
     Ballot,
 }
 
@@ -16,6 +16,7 @@ enum Exchange {
 struct Arrival {
     call: (Exchange, LaneMask),
     value: u32,
+    from: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -26,9 +27,9 @@ pub struct Lane<'a> {
 }
 
 impl Lane<'_> {
-    fn meet(self, exchange: Exchange, lanes: LaneMask, value: u32) -> u64 {
-        assert!(lanes.lanes().any(|lane| lane == self.number));
-        self.yielder.suspend(Arrival { call: (exchange, lanes), value })
+    fn meet(self, exchange: Exchange, lanes: LaneMask, value: u32, from: u32) -> u64 {
+        assert!(lanes.contains(self.number) && lanes.contains(from));
+        self.yielder.suspend(Arrival { call: (exchange, lanes), value, from })
     }
 }
 
@@ -44,16 +45,16 @@ unsafe impl Warp for Lane<'_> {
         self.active
     }
     fn sync(self, lanes: LaneMask) {
-        self.meet(Exchange::Sync, lanes, 0);
+        self.meet(Exchange::Sync, lanes, 0, self.number);
     }
     fn read_lane(self, lanes: LaneMask, from: u32, value: u32) -> u32 {
-        self.meet(Exchange::Read { from }, lanes, value) as u32
+        self.meet(Exchange::Read, lanes, value, from) as u32
     }
     fn ballot(self, lanes: LaneMask, vote: bool) -> LaneMask {
-        LaneMask(self.meet(Exchange::Ballot, lanes, vote.into()))
+        LaneMask(self.meet(Exchange::Ballot, lanes, vote.into(), self.number))
     }
     fn pause(self, _: u32) {
-        panic!("the allocator never waits");
+        panic!("nothing here waits");
     }
 }
 
@@ -69,28 +70,29 @@ pub fn run(active: LaneMask, seed: u64, work: impl Fn(Lane<'_>)) {
         .collect();
     let mut rng = fastrand::Rng::with_seed(seed);
     let mut ready: Vec<(u32, u64)> = active.lanes().map(|lane| (lane, 0)).collect();
-    let mut meetings: Vec<((Exchange, LaneMask), u64, u64)> = Vec::new();
+    let mut waiting: [Option<Arrival>; 64] = [None; 64];
 
     while !ready.is_empty() {
         let (lane, answer) = ready.swap_remove(rng.usize(..ready.len()));
-        let Some(Arrival { call, value }) = lanes[lane as usize].resume(answer).as_yield() else {
+        waiting[lane as usize] = lanes[lane as usize].resume(answer).as_yield();
+        let Some(Arrival { call: call @ (exchange, members), .. }) = waiting[lane as usize] else {
             continue;
         };
-        let index = meetings.iter().position(|meeting| meeting.0 == call).unwrap_or_else(|| {
-            meetings.push((call, 0, 0));
-            meetings.len() - 1
-        });
-        let (_, arrived, answer) = &mut meetings[index];
-        *arrived |= 1 << lane;
-        match call.0 {
-            Exchange::Read { from } if from == lane => *answer = value.into(),
-            Exchange::Ballot => *answer |= u64::from(value) << lane,
-            _ => {}
+        if !members
+            .lanes()
+            .all(|lane| waiting[lane as usize].is_some_and(|other| other.call == call))
+        {
+            continue;
         }
-        if *arrived == call.1.0 {
-            let (.., answer) = meetings.swap_remove(index);
-            ready.extend(call.1.lanes().map(|lane| (lane, answer)));
-        }
+        let arrival = |lane: u32| waiting[lane as usize].unwrap();
+        let votes = members
+            .lanes()
+            .fold(0, |votes, lane| votes | u64::from(arrival(lane).value & 1) << lane);
+        ready.extend(members.lanes().map(|lane| match exchange {
+            Exchange::Read => (lane, arrival(arrival(lane).from).value.into()),
+            _ => (lane, votes),
+        }));
+        members.lanes().for_each(|lane| waiting[lane as usize] = None);
     }
-    assert!(meetings.is_empty(), "lanes wait for ever: {meetings:x?}");
+    assert!(waiting.iter().all(Option::is_none), "lanes wait for ever");
 }

@@ -1,0 +1,98 @@
+//! A loaded device image, and how a mailbox is attached to it.
+
+use std::ops::Range;
+use std::ptr::NonNull;
+
+use anyhow::{Context, Result, ensure};
+use rpc_proto::extension::VERSION;
+use rpc_proto::image::{CLIENT_SIZE, CLIENT_SYMBOL, EXTENSION_SYMBOL, VERSION_SYMBOL};
+use rpc_proto::{Layout, WINDOW_BYTES};
+
+use crate::Mailbox;
+
+/// With this many ports a round trip's latency is hidden. More would only pin more memory.
+pub const MOST_PORTS: u32 = 512;
+
+/// Host memory that the device can reach.
+pub struct SharedMemory {
+    /// The host's address of it.
+    pub host: NonNull<u8>,
+    /// The device's.
+    pub device: u64,
+}
+
+/// An image that some device has loaded.
+///
+/// # Safety
+/// `lanes` and `share` do what they say.
+pub unsafe trait Module {
+    /// The number of lanes in a warp.
+    fn lanes(&self) -> u32;
+    /// The device's addresses of a variable, if the image has one of that name.
+    fn variable(&self, name: &str) -> Option<Range<u64>>;
+    /// Copies from the device.
+    fn read(&self, address: u64, into: &mut [u8]) -> Result<()>;
+    /// Copies to the device. Every later kernel sees the bytes.
+    fn write(&mut self, address: u64, bytes: &[u8]) -> Result<()>;
+    /// Allocates host memory, aligned to a page, in which each side sees the other's stores. It
+    /// lasts as long as `self`.
+    fn share(&mut self, size: usize) -> Result<SharedMemory>;
+    /// Returns once no kernel is running.
+    fn wait(&self) {}
+
+    /// Sets the whole of a variable.
+    fn set_variable(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
+        let variable =
+            self.variable(name).with_context(|| format!("the image has no variable `{name}`"))?;
+        let size = variable.end - variable.start;
+        ensure!(size == bytes.len() as u64, "`{name}` has {size} bytes, not {}", bytes.len());
+        self.write(variable.start, bytes)
+    }
+}
+
+impl Mailbox {
+    /// Makes a mailbox and tells `module` of it, and if `extended` of the extension too.
+    ///
+    /// # Safety
+    /// `module` outlives the mailbox, and none of its kernels is running.
+    pub unsafe fn attach(module: &mut dyn Module, ports: u32, extended: bool) -> Result<Self> {
+        check(module, extended)?;
+        let layout =
+            Layout::new(ports, module.lanes()).context("the device's warps have an odd size")?;
+        let buffer = module.share(layout.size())?;
+        // SAFETY: the memory is fresh, has the layout's size, and lasts as long as the module.
+        let mut mailbox = unsafe { Self::new(buffer.host.as_ptr(), layout) };
+        if extended && module.variable(EXTENSION_SYMBOL).is_some() {
+            let windows = module.share(ports as usize * WINDOW_BYTES)?;
+            // SAFETY: the memory is fresh, has a window for each port, and lasts as long.
+            let announcement = unsafe { mailbox.extend(windows.host.cast(), windows.device) };
+            module.set_variable(EXTENSION_SYMBOL, bytemuck::bytes_of(&announcement))?;
+        }
+        if module.variable(CLIENT_SYMBOL).is_some() {
+            module.set_variable(CLIENT_SYMBOL, &layout.client_bytes(buffer.device))?;
+        }
+        Ok(mailbox)
+    }
+}
+
+/// Fails unless we speak the image's protocol, and nobody else serves it.
+fn check(module: &dyn Module, extended: bool) -> Result<()> {
+    let Some(client) = module.variable(CLIENT_SYMBOL) else { return Ok(()) };
+    let size = client.end - client.start;
+    ensure!(
+        size == CLIENT_SIZE as u64,
+        "the image speaks another version of LLVM's protocol (`{CLIENT_SYMBOL}` has {size} bytes, not {CLIENT_SIZE}): rebuild it with gpu-cc"
+    );
+    let (mut ports, mut needed) = ([0_u8; 4], [0_u8; 8]);
+    module.read(client.start, &mut ports)?;
+    ensure!(ports == [0; 4], "the module has a server already: detach that first");
+    if let Some(version) = module.variable(VERSION_SYMBOL).filter(|_| extended) {
+        module.read(version.start, &mut needed)?;
+    }
+    let needed = u64::from_le_bytes(needed);
+    ensure!(
+        needed <= VERSION,
+        "the image needs version {needed} of libc-gpu's protocol, and this host has version {VERSION}: update libc-gpu here, or rebuild the image with this release"
+    );
+    Ok(())
+}

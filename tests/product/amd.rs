@@ -1,0 +1,79 @@
+//! What can be checked of the AMD target with no AMD GPU.
+
+use std::process::Command;
+
+use gpu_toolchain::llvm;
+use libc_gpu_tests::{AMD_GPUS, prefix};
+
+use crate::program::{Program, assert_fails, run, succeed};
+
+/// Each operation on the mailbox, and nothing else that is atomic.
+const MAILBOX: &str = r#"
+    #include <gpu/rpc.h>
+    #include <gpuintrin.h>
+    __gpu_kernel void kernel(void *function) { rpc_host_call(function, 0, 0); }"#;
+
+fn instructions(program: &Program) -> Vec<String> {
+    let text = succeed(llvm("llvm-objdump").unwrap().arg("-d").arg(&program.image));
+    let lines = text.lines().filter(|line| line.starts_with('\t'));
+    lines.map(|line| line.split("//").next().unwrap().trim().to_owned()).collect()
+}
+
+/// The memory model of LLVM's AMDGPU guide gives these sequences for system scope.
+#[test]
+fn the_mailbox_is_ordered_at_system_scope_and_never_modified_in_place() {
+    for (flags, lanes) in AMD_GPUS {
+        let program = Program::with_flags(MAILBOX, &[&["-O2", "-nostartfiles"], flags].concat());
+        let code = instructions(&program);
+        let (poll, acquire, release): (&str, &str, &str) = match flags[0] {
+            "-mcpu=gfx90a" => (" glc", "buffer_invl2", "buffer_wbl2"),
+            "-mcpu=gfx942" => (" sc0 sc1", "buffer_inv sc0 sc1", "buffer_wbl2 sc0 sc1"),
+            "-mcpu=gfx1030" => (" glc dlc", "buffer_gl1_inv", "s_waitcnt_vscnt null, 0x0"),
+            _ => (" glc", "buffer_gl1_inv", "s_waitcnt_vscnt null, 0x0"),
+        };
+        let is_word = |line: &str, access: &str| {
+            ["dword ", "b32 "].iter().any(|width| line.contains(&format!("_{access}_{width}")))
+        };
+        assert!(
+            code.iter().any(|line| is_word(line, "load") && line.ends_with(poll)),
+            "{flags:?} polls a cache"
+        );
+        assert!(code.iter().any(|line| line == acquire), "{flags:?} never acquires");
+        let releases = |window: &[String]| {
+            window[0] == release && window.iter().any(|line| is_word(line, "store"))
+        };
+        assert!(code.windows(6).any(releases), "{flags:?} never releases");
+
+        // The ports' locks are the only words modified in place, and they lie in the image.
+        let atomics: Vec<&String> = code.iter().filter(|line| line.contains("_atomic_")).collect();
+        let is_lock = |line: &&String| {
+            (line.contains("_atomic_or") || line.contains("_atomic_and")) && !line.contains("sc1")
+        };
+        assert!(!atomics.is_empty() && atomics.iter().all(is_lock), "{flags:?}: {atomics:?}");
+
+        let notes = succeed(llvm("llvm-readelf").unwrap().arg("--notes").arg(&program.image));
+        assert!(notes.contains(&format!(".wavefront_size: {lanes}")), "{flags:?}");
+        let saves_64_lanes = code.iter().any(|line| line.starts_with("s_and_saveexec_b64"));
+        assert_eq!(saves_64_lanes, lanes == 64, "{flags:?}");
+    }
+}
+
+#[test]
+fn the_hip_back_end_runs_as_far_as_it_can() {
+    let loader = prefix().build_hip_loader().unwrap();
+    let devices = succeed(Command::new(&loader).arg("--list-devices"));
+    assert!(devices.ends_with("emu\n"), "{devices}");
+    for (flags, lanes) in [AMD_GPUS[0], AMD_GPUS[2]] {
+        let program = Program::with_flags("int main(void) { return 0; }", flags);
+        assert_fails(&program.run("--device auto"), 125, "--features hip");
+        assert_fails(&program.run("--device emu"), 125, "use --device hip");
+        if !devices.contains("hip:") {
+            let outcome = run(Command::new(&loader).args(["--device", "hip"]).arg(&program.image));
+            assert_fails(
+                &outcome,
+                125,
+                &format!("no device for this image, which has waves of {lanes} lanes"),
+            );
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! Applications that load a module themselves, with the emulator as their CUDA driver.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use libc_gpu_tests::{Status, prefix};
+
+use crate::program::{Program, on_emulated_driver, run, sorted_lines, succeed, tool};
+
+fn example(name: &str) -> PathBuf {
+    xtask::root().join("examples/embedding").join(name)
+}
+
+fn build_host(source: &Path, host: &Path) {
+    let (cuda, prefix) = (xtask::setup::cuda_headers().expect("cuda.h is missing"), prefix());
+    let mut clang = tool("clang");
+    clang.args(["-Wall", "-Werror", "-o"]).args([host, source]);
+    clang.arg("-I").arg(cuda).arg("-I").arg(prefix.0.join("include"));
+    clang
+        .arg("-L")
+        .arg(prefix.0.join("lib"))
+        .args(["-Xlinker", "-rpath", "-Xlinker"])
+        .arg(prefix.0.join("lib"));
+    succeed(clang.arg("-L").arg(prefix.emulated_driver()).args(["-lgpu_rpc_host", "-lcuda"]));
+}
+
+#[test]
+fn a_cuda_kernel_writes_a_file_and_its_c_host_outlives_an_assertion() {
+    let directory = tempfile::tempdir().unwrap();
+    let [bitcode, image, host] =
+        ["kernel.bc", "kernel.ptx", "host"].map(|name| directory.path().join(name));
+    let mut clang = tool("clang");
+    clang.args("-O2 --cuda-device-only --offload-arch=sm_70 -fgpu-rdc -nogpuinc -nogpulib -nostdlibinc --cuda-feature=+ptx73 -c -emit-llvm -isystem".split(' '));
+    succeed(
+        clang
+            .arg(prefix().0.join("include/nvptx64-nvidia-cuda"))
+            .arg(example("kernel.cu"))
+            .arg("-o")
+            .arg(&bitcode),
+    );
+    succeed(prefix().compiler().arg("-nostartfiles").arg(&bitcode).arg("-o").arg(&image));
+    build_host(&example("host.c"), &host);
+
+    let outcome = run(on_emulated_driver(&host).arg(&image).arg("3"));
+    assert_eq!((outcome.status, &*outcome.stderr), (Status::Code(0), ""));
+    assert_eq!(
+        sorted_lines(&outcome.files["lines.txt"]),
+        ["0 squared is 0", "3 squared is 9", "6 squared is 36", "9 squared is 81"]
+    );
+
+    let outcome = run(on_emulated_driver(&host).arg(&image).arg("0"));
+    assert_eq!(
+        (outcome.status, &*outcome.stdout),
+        (Status::Code(1), "the kernel aborted, and the host lives on\n")
+    );
+    assert_eq!(outcome.stderr.matches("Assertion failed: 'factor != 0'").count(), 1, "{outcome:?}");
+}
+
+#[test]
+fn a_rust_host_launches_a_rust_kernel_that_calls_its_opcode() {
+    succeed(&mut crate::rust::cargo(&example(""), "build"));
+    let outcome = run(on_emulated_driver(env!("CARGO_BIN_EXE_embedding-host"))
+        .arg(crate::rust::built("kernel.ptx")));
+    assert_eq!(
+        sorted_lines(&outcome.stdout),
+        ["item 0 costs 10", "item 1 costs 20", "item 2 costs 30", "with tax: [12.5, 25.0, 37.5]"],
+        "{outcome:?}"
+    );
+}
+
+#[test]
+fn servers_of_two_devices_redirect_refuse_and_report() {
+    let kernels =
+        Program::with_flags(include_str!("embedding/kernels.c"), &["-O2", "-nostartfiles"]);
+    let [source, host] = ["host.c", "host"].map(|name| kernels.directory.path().join(name));
+    fs::write(&source, include_str!("embedding/host.c")).unwrap();
+    build_host(&source, &host);
+    let outcome =
+        run(on_emulated_driver(&host).arg(&kernels.image).env("PTX_EMULATOR_DEVICES", "2"));
+    assert_eq!(outcome.status, Status::Code(0), "{outcome:?}");
+    assert_eq!([&outcome.files["0"], &outcome.files["1"]], ["module 0\n", "module 1\n"]);
+}

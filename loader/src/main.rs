@@ -39,7 +39,8 @@ fn exit(status: c_int) -> ! {
     unsafe { libc::_exit(status) }
 }
 
-fn watch(limit: Duration) {
+fn watch(limit: Option<Duration>) {
+let Some(limit) = limit else { return };
     std::thread::spawn(move || {
         std::thread::sleep(limit);
         say(format!("gpu-loader: the program is still running after {limit:?}"));
@@ -58,12 +59,12 @@ fn run() -> Result<Result<c_int, Halt>> {
     }
     let _turn = options.no_parallelism.then(device::wait_for_turn).transpose()?;
     // With several seeds each run has its own limit, and no thread may precede the runs.
-    options.timeout.filter(|_| options.seeds.is_none()).map(watch);
+    watch(options.timeout.filter(|_| options.seeds.is_none()));
     let image = Image::read(options.image())?;
     if let Some(count) = options.seeds {
         ensure!(options.schedule == Schedule::Random, "--seeds needs --schedule random");
         options.seed = seeds::fork_for_each(options.seed, count)?;
-        options.timeout.map(watch);
+        watch(options.timeout);
     }
     // Never dropped: a kernel may still be running when the process ends.
     program::run(Box::leak(device::open(&options, &image)?), &image, &options)

@@ -94,10 +94,10 @@ unsafe impl Module for Loaded {
     }
 
     fn write(&mut self, address: u64, bytes: &[u8]) -> Result<()> {
-        // SAFETY: as in `read`. The copy may return before it has arrived, hence the wait.
-        Ok(self.inside(|| {
-            unsafe { cu::memcpy_htod_sync(address, bytes) }.and_then(|()| cu::ctx::synchronize())
-        })?)
+        // SAFETY: as in `read`.
+        self.inside(|| unsafe { cu::memcpy_htod_sync(address, bytes) })?;
+        // The copy may return before it has arrived.
+        Ok(self.inside(cu::ctx::synchronize)?)
     }
 
     fn share(&mut self, size: usize) -> Result<SharedMemory> {
@@ -109,9 +109,8 @@ unsafe impl Module for Loaded {
         self.pinned.push(host);
         let mut device: u64 = 0;
         // SAFETY: the memory is mapped.
-        self.inside(|| {
-            unsafe { sys::cuMemHostGetDevicePointer_v2(&mut device, host, 0) }.result()
-        })?;
+        let find = || unsafe { sys::cuMemHostGetDevicePointer_v2(&mut device, host, 0) }.result();
+        self.inside(find)?;
         Ok(SharedMemory { host: NonNull::new(host.cast()).context(FAILURE)?, device })
     }
 

@@ -48,7 +48,7 @@ impl<'a> Request<'a> {
 
     /// Keeps the port for good, so that nothing is served twice.
     pub(crate) fn abandon(self) {
-        self.port.map(Port::refuse);
+        self.port.into_iter().for_each(Port::refuse);
     }
 
     /// The same, and the device is not told.

@@ -3,7 +3,8 @@
 use libc_gpu::lanes::{self, LaneMask};
 
 pub fn print() {
-    let (lane, [thread, ..], [block, ..]) = (lanes::lane_id(), lanes::thread_id(), lanes::block_id());
+    let (lane, [thread, ..], [block, ..]) =
+        (lanes::lane_id(), lanes::thread_id(), lanes::block_id());
     for mask in [0xffff_ffff, 0xaaaa_aaaa, 0x8000_0001, 0x0fe0_f013] {
         if !LaneMask(mask).contains(lane) {
             continue;

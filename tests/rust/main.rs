@@ -59,7 +59,9 @@ fn atomics() {
     static mut SHARED: Option<Arc<Vec<u32>>> = None;
     while LOCKED.swap(true, Ordering::Acquire) {}
     // SAFETY: the lock is held.
-    let numbers = unsafe { (&raw mut SHARED).as_mut_unchecked() }.get_or_insert_with(|| Arc::new([1, 2].into())).clone();
+    let numbers = unsafe { (&raw mut SHARED).as_mut_unchecked() }
+        .get_or_insert_with(|| Arc::new([1, 2].into()))
+        .clone();
     if DONE.fetch_add(1, Ordering::Relaxed) == 39 {
         // SAFETY: as above.
         unsafe { SHARED = None };

@@ -27,6 +27,10 @@ pub fn run(program: &OsStr, arguments: &[OsString]) -> Result<()> {
     if is_test || has(["--crate-type", "bin"]) {
         rustc.arg("-Zcrate-attr=no_main");
     }
+    if arguments.iter().any(|word| word.as_encoded_bytes().starts_with(b"libc_gpu=")) {
+        // For `#[main]`, `#[kernel]` and `#[test]`.
+        rustc.arg("-Zcrate-attr=feature(macro_attr)");
+    }
     let mut linker = OsString::from("-Clinker=");
     linker.push(std::env::current_exe()?);
     rustc.arg(linker).arg(format!("-Zpre-link-arg={AS_LINKER}"));

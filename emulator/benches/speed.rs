@@ -1,4 +1,4 @@
-//! The emulator's speed and size, beside its targets: `cargo bench -p ptx-emulator`.
+//! The emulator's speed and size, beside its targets: `cargo xtask bench emulator`.
 //!
 //! A time is the least CPU time of several runs.
 

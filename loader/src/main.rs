@@ -40,7 +40,7 @@ fn exit(status: c_int) -> ! {
 }
 
 fn watch(limit: Option<Duration>) {
-let Some(limit) = limit else { return };
+    let Some(limit) = limit else { return };
     std::thread::spawn(move || {
         std::thread::sleep(limit);
         say(format!("gpu-loader: the program is still running after {limit:?}"));

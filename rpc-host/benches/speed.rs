@@ -1,4 +1,4 @@
-//! The server alone, against a client on another CPU thread: `cargo bench -p rpc-host`.
+//! The server alone, against a client on another CPU thread: `cargo xtask bench server`.
 
 use std::fs::File;
 use std::hint::black_box;

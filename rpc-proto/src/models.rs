@@ -16,8 +16,10 @@ use crate::*;
 struct Mailbox {
     device: Endpoint<Device>,
     host: Endpoint<Host>,
-    _memory: (Box<[AtomicU32; 2]>, Box<HeaderWords>, Box<[[Word; PACKET_WORDS]; 2]>),
+    _memory: (Box<[AtomicU32; 2]>, Box<HeaderWords>, Box<Packets>),
 }
+
+type Packets = [[Word; PACKET_WORDS]; 2];
 
 // SAFETY: loom itself checks every access to the words.
 unsafe impl Sync for Mailbox {}

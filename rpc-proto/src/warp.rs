@@ -188,6 +188,11 @@ pub struct Rounds<W> {
 }
 
 impl<W: Warp> Rounds<W> {
+    /// No rounds at all.
+    pub fn none(warp: W) -> Self {
+        Self { group: Group { warp, lanes: LaneMask(0) }, key: None, waiting: LaneMask(0) }
+    }
+
     /// Whether every key has had its round.
     pub fn are_over(&self) -> bool {
         self.waiting.0 == 0

@@ -11,6 +11,13 @@ list(APPEND CMAKE_TRY_COMPILE_PLATFORM_VARIABLES LIBC_GPU_ARCH)
 set(CMAKE_C_COMPILER "${LIBC_GPU_CC}" "-mcpu=${LIBC_GPU_ARCH}")
 set(CMAKE_CXX_COMPILER "${LIBC_GPU_CC}" "-mcpu=${LIBC_GPU_ARCH}" -fno-exceptions -fno-rtti)
 
+# CMake looks for text in what the compiler writes, and neither bitcode nor PTX spells it out.
+foreach(language C CXX)
+  set(CMAKE_${language}_COMPILER_ID_TEST_FLAGS_FIRST -S)
+  set(CMAKE_${language}_SIZEOF_DATA_PTR 8)
+  set(CMAKE_${language}_BYTE_ORDER LITTLE_ENDIAN)
+endforeach()
+
 # The objects are LLVM bitcode.
 foreach(tool ar ranlib nm)
   string(TOUPPER "${tool}" name)

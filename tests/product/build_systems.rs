@@ -44,7 +44,7 @@ const CHECKS: &str = r#"
     find_path(NO_HEADER pthread.h)
     find_library(MATH m REQUIRED)
     try_run(STATUS COMPILES "${CMAKE_BINARY_DIR}" "${CMAKE_SOURCE_DIR}/seven.c")
-    message("[${FUNCTION}|${NO_FUNCTION}|${SYMBOL}|${NO_SYMBOL}|${NO_HEADER}|${STATUS}|${CMAKE_SIZEOF_VOID_P}]")
+    message("[${FUNCTION}|${NO_FUNCTION}|${SYMBOL}|${NO_SYMBOL}|${NO_HEADER}|${STATUS}|${CMAKE_SIZEOF_VOID_P}|${CMAKE_C_COMPILER_ID}]")
 "#;
 
 #[test]
@@ -59,7 +59,10 @@ fn cmakes_checks_tell_the_truth_and_the_users_emulator_wins() {
         let report = succeed(
             configure(target, source.path(), &source.path().join(target.triple())).args(flags),
         );
-        assert!(report.contains(&format!("[1||1||NO_HEADER-NOTFOUND|{status}|8]")), "{report}");
+        assert!(
+            report.contains(&format!("[1||1||NO_HEADER-NOTFOUND|{status}|8|Clang]")),
+            "{report}"
+        );
     }
 }
 

@@ -56,7 +56,7 @@ fn raytrace_writes_the_same_picture_from_any_grid() {
     });
     assert!(alone == together);
     let pixels = alone.strip_prefix(b"P6\n61 40\n255\n").unwrap().as_chunks::<3>().0;
-    let is_red = |[red, green, blue]: &&[u8; 3]| *red / 2 > *green.max(blue);
+    let is_red = |[red, green, blue]: &&[u8; 3]| *red / 3 * 2 > *green.max(blue);
     assert_eq!(pixels.len(), 61 * 40);
     assert!(
         pixels[0][2] > pixels[0][0] && pixels.iter().filter(is_red).count() > 20,

@@ -176,7 +176,7 @@ fn without_start_up_code_writes_go_through_at_once() {
 /// A client of the mailbox that shares no code with the library.
 const FOREIGN_CLIENT: &str = r#"
     struct { unsigned ports; volatile unsigned *inbox, *outbox; volatile unsigned long *header, *packet; unsigned locks[128]; }
-      __attribute__((visibility("protected"))) __llvm_rpc_client;
+      __llvm_rpc_client __attribute__((visibility("protected")));
     #define C __llvm_rpc_client
     static unsigned long step(unsigned opcode, unsigned long w0, unsigned long w1) {
       C.header[0] = 1, C.header[1] = opcode, C.packet[0] = w0, C.packet[1] = w1;

@@ -116,7 +116,7 @@ fn what_glibcs_headers_expand_to_acts_as_glibc_does() {
 
 #[test]
 fn generic_regions_in_cxx_run_on_two_devices() {
-    let outcome = App::new(&source("generic.cpp"), "-O0 -fno-exceptions").run(&[]);
+    let outcome = App::new(&source("generic.cpp"), "-O0 -fno-exceptions -lstdc++").run(&[]);
     assert_eq!(
         outcome.stdout, "device 0: 64 threads, sum 2016\ndevice 1: 64 threads, sum 2016\n",
         "{outcome:?}"

@@ -93,7 +93,7 @@ fn mailbox_without_the_lane_barrier_before_it_hands_over() {
 
 #[test]
 fn mailbox_that_every_lane_unlocks() {
-    assert_caught(&["--schedule random"], |lines| {
+    assert_caught(&["standard output differs"], |lines| {
         // The lanes other than the leader jump to a label just after the unlock.
         for at in 1..lines.len() {
             if let Some(label) = lines[at].strip_suffix(':')
@@ -115,7 +115,7 @@ fn mailbox_that_every_lane_unlocks() {
 #[test]
 fn mailbox_in_which_each_lane_waits_for_a_port_of_its_own() {
     assert_caught(&["--schedule lockstep", "endless spin"], |lines| {
-        if lines.iter().any(|line| line.starts_with("atom.") && line.contains(".or.b32")) {
+        if !lines.iter().any(|line| is_heap_atomic(line)) {
             for line in lines {
                 if let Some(register) = line.strip_prefix("activemask.b32 ") {
                     *line = format!("mov.b32 {}, %lanemask_eq;", register.trim_end_matches(';'));

@@ -126,6 +126,10 @@ fn scope_read_modify_write(line: &mut String, target: Target) {
     let Some((at, ordering)) = found.min() else { return };
     let scope =
         if target == Target::Nvptx { "syncscope(\"device\")" } else { "syncscope(\"agent\")" };
+    if target == Target::Amdgpu {
+        // Else most become loops of compare-and-swap, which is all that the bus carries.
+        line.push_str(", !amdgpu.no.remote.memory !{}, !amdgpu.no.fine.grained.memory !{}");
+    }
     if is_exchange || target == Target::Amdgpu {
         return line.insert_str(at, &format!(" {scope}"));
     }

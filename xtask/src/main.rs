@@ -39,7 +39,7 @@ enum Task {
     Dist,
     /// Print the benchmarks' tables
     Bench {
-        /// Only these topics
+        /// Only these topics: emulator, footprint, heap, io, server
         topics: Vec<String>,
     },
     /// Pack the hermetic tests and the benchmarks into target/bundle, for a GPU machine without Rust or clang
@@ -84,7 +84,19 @@ fn perform(task: Task) -> Result<()> {
         }
         Task::Bench { topics } => {
             setup::for_testing()?;
-            bench::run(&bench::Lab::in_checkout()?, &topics)
+            // These need only the host, and are Cargo's own benchmarks.
+            let mut for_device = topics.clone();
+            for (topic, package) in [("emulator", "ptx-emulator"), ("server", "rpc-host")] {
+                for_device.retain(|other| other != topic);
+                if topics.is_empty() || topics.iter().any(|other| other == topic) {
+                    println!("\n### The {topic}, on this CPU\n");
+                    run(cargo("test").args(["--quiet", "--package", package, "--bench", "speed"]))?;
+                }
+            }
+            if for_device.is_empty() && !topics.is_empty() {
+                return Ok(());
+            }
+            bench::run(&bench::Lab::in_checkout()?, &for_device)
         }
         Task::Bundle => {
             let directory = xtask::target_directory().join("bundle");

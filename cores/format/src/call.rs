@@ -106,7 +106,7 @@ impl<'a, U: Unit<S>, S: Sink, A: Arguments> Call<'a, U, S, A> {
     }
 
     /// Lays out the field of any conversion but a float's.
-    #[inline(always)]
+    #[inline(never)]
     fn prepare(&mut self) -> Result<Body, Error> {
         let Self { out, field, subject, .. } = self;
         match field.conversion {

@@ -59,7 +59,7 @@ struct Shape {
 
 impl Number {
     /// Lays `value` out, and has `out` hold what follows its digits.
-    #[inline(never)]
+    #[inline(always)]
     fn prepare(&mut self, out: &mut Output<'_, impl Sink>, field: &Field, value: f64) {
         let mut prefix = Prefix { sign: field.sign(value.is_sign_negative()), ..Prefix::default() };
         if !value.is_finite() {

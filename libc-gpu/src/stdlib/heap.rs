@@ -107,13 +107,17 @@ pub unsafe extern "C" fn realloc(block: *mut c_void, size: usize) -> *mut c_void
             free(block);
             return ptr::null_mut();
         }
+        // Shrinking never fails, and another thread may get what it gives back at once.
+        if size <= held {
+            emulator::resized(old, size);
+        }
         if !heap().resize_in_place(emulator::plain(old), size) {
             if let Some(moved) = allocate(size, 1) {
                 string::memcpy(moved.as_ptr().cast(), block, held.min(size));
                 free(block);
                 return moved.as_ptr().cast();
             }
-            // Shrinking never fails: in a full heap the block stays larger than it need be.
+            // In a full heap a block that was to shrink stays larger than it need be.
             if size > held {
                 return or_no_memory(None);
             }

@@ -12,6 +12,7 @@ use rpc_proto::extension::ZoneTime;
 use super::time_t;
 use crate::runtime::ffi::Str;
 use crate::runtime::host;
+use crate::runtime::sync::Mutex;
 use crate::stdlib::getenv;
 
 /// POSIX: the names of standard time and of daylight saving time, after `tzset`.
@@ -24,29 +25,31 @@ pub static mut timezone: c_long = 0;
 #[unsafe(no_mangle)]
 pub static mut daylight: c_int = 0;
 
-/// POSIX: sets `tzname`, `timezone` and `daylight` from `TZ`.
+/// POSIX: sets `tzname`, `timezone` and `daylight` from `TZ`, unless that is as it was last time.
 #[unsafe(no_mangle)]
 pub extern "C" fn tzset() {
-    let [standard, summer] = latest();
-    // SAFETY: threads that race here store the same values, unless the program changes `TZ` too.
-    unsafe {
-        tzname = [keep(standard.name), keep(summer.name)];
-        timezone = -c_long::from(standard.offset);
-        daylight = summer.is_dst as c_int;
-    }
-}
-
-/// Calls `tzset`, unless it has already run for this value of `TZ`.
-pub(super) fn refresh() {
     static HASH_OF_LAST: AtomicU64 = AtomicU64::new(0);
+    static WRITER: Mutex<()> = Mutex::new(());
     let mix = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3);
     let hash = name().iter().fold(0xCBF2_9CE4_8422_2325, mix);
     // ORDERING: the Acquire load pairs with the Release store, which follows the three variables.
-    if HASH_OF_LAST.load(Acquire) != hash {
-        tzset();
-        // ORDERING: as above.
-        HASH_OF_LAST.store(hash, Release);
+    let is_current = || HASH_OF_LAST.load(Acquire) == hash;
+    if is_current() {
+        return;
     }
+    let [standard, summer] = latest();
+    WRITER.with(|()| {
+        if !is_current() {
+            // SAFETY: the lock is held, and a program that changes `TZ` does not read them meanwhile.
+            unsafe {
+                tzname = [keep(standard.name), keep(summer.name)];
+                timezone = -c_long::from(standard.offset);
+                daylight = summer.is_dst as c_int;
+            }
+            // ORDERING: as above.
+            HASH_OF_LAST.store(hash, Release);
+        }
+    });
 }
 
 /// What to call the zone to the host, for which nothing means its own.

@@ -19,6 +19,8 @@ pub(super) struct Emulator {
     machine: Machine,
     module: Option<ModuleId>,
     shared: Vec<MmapMut>,
+    /// Whether the last launch was of the start-up code's `_end`.
+    has_left_main: bool,
 }
 
 impl Emulator {
@@ -30,7 +32,7 @@ impl Emulator {
         };
         let Options { seed, check, profile, .. } = *options;
         let machine = Machine::new(Config { schedule, seed, check, profile, ..Config::default() });
-        Self { machine, module: None, shared: Vec::new() }
+        Self { machine, module: None, shared: Vec::new(), has_left_main: false }
     }
 
     fn module(&self) -> Result<ModuleId> {
@@ -102,6 +104,7 @@ impl Device for Emulator {
         parameters: &[&[u8]],
         server: &mut Server<'_>,
     ) -> Result<Result<(), Halt>> {
+        self.has_left_main = kernel == "_end";
         let mut host = Between { server, pace: Pace::default(), stop: None };
         match self.machine.launch(self.module()?, kernel, shape, parameters, &mut host) {
             Ok(_) => Ok(host.stop.map(Halt::Server).map_or(Ok(()), Err)),
@@ -114,7 +117,9 @@ impl Device for Emulator {
         if options.profile {
             crate::say(self.machine.profile());
         }
-        if let Ok(_) | Err(Halt::Server(Stop::Exit(_))) = ended {
+        // Before a call of `exit`, a compiler drops the pointers that the source still holds.
+        if ended.is_ok() || self.has_left_main && matches!(ended, Err(Halt::Server(Stop::Exit(_))))
+        {
             self.machine.check_leaks().map_err(|leaks| Halt::Fault(leaks.to_string()))?;
         }
         ended

@@ -1,6 +1,6 @@
 // Lanes hand heap blocks and mailbox ports to each other. `planted_faults.rs` breaks the library
 // in this program's PTX, and expects one of these runs to notice.
-// @run --blocks 3 --threads 32
+// @run --blocks 3 --threads 32 --heap-size 64K
 // @protocols auto
 // @seeds 8
 // @native

@@ -9,7 +9,8 @@ static char large[100000];
 
 int main(void) {
   SHOW_ERRNO(fopen("missing/file", "w"));
-  perror("open"), perror(""), perror(NULL);
+  // glibc's own `perror` changes `errno` when standard error is a pipe.
+  perror("open"), errno = EPERM, perror(""), errno = EIO, perror(NULL);
   SHOW_ERRNO(fopen(".", "w"));
   SHOW_ERRNO(fopen("x", "?"));
   SHOW_ERRNO(remove("missing"));

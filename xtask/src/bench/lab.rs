@@ -91,6 +91,11 @@ impl Lab {
         self.directory.join(format!("{name}.ptx"))
     }
 
+    /// `gpu-cc`, which a bundle lacks.
+    pub fn compiler(&self) -> Option<PathBuf> {
+        Some(self.loader.with_file_name("gpu-cc")).filter(|compiler| compiler.is_file())
+    }
+
     /// The loader, set to this device and a time limit.
     pub fn loader(&self) -> Command {
         let mut loader = Command::new(&self.loader);
@@ -100,15 +105,25 @@ impl Lab {
 
     /// Runs `benches/NAME.c` in an empty directory. Returns its counts and its standard output.
     pub fn run(&self, name: &str, options: &str, arguments: &[&str]) -> Result<(Counts, String)> {
-        let scratch = tempfile::tempdir()?;
+        self.run_in(tempfile::tempdir()?.path(), name, options, arguments)
+    }
+
+    /// The same, in `scratch`.
+    pub fn run_in(
+        &self,
+        scratch: &Path,
+        name: &str,
+        options: &str,
+        arguments: &[&str],
+    ) -> Result<(Counts, String)> {
         let mut loader = self.loader();
         loader
-            .current_dir(&scratch)
+            .current_dir(scratch)
             .args(["--stats", "stats.json"])
             .args(options.split_whitespace());
         let text = output(loader.arg(self.image(name)).args(arguments))?;
         let stats: serde_json::Value =
-            serde_json::from_slice(&fs::read(scratch.path().join("stats.json"))?)?;
+            serde_json::from_slice(&fs::read(scratch.join("stats.json"))?)?;
         let count = |name: &str| stats[name].as_u64().unwrap_or(0);
         let counts = Counts {
             kernel_seconds: stats["kernel_seconds"].as_f64().unwrap_or(0.0),

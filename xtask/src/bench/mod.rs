@@ -2,6 +2,7 @@
 
 mod footprint;
 pub mod heap;
+mod io;
 mod lab;
 
 use anyhow::{Result, ensure};
@@ -9,7 +10,8 @@ pub use lab::{Counts, Lab};
 
 type Topic = fn(&Lab) -> Result<()>;
 
-const TOPICS: &[(&str, Topic)] = &[("footprint", footprint::run), ("heap", heap::run)];
+const TOPICS: &[(&str, Topic)] =
+    &[("footprint", footprint::run), ("heap", heap::run), ("io", io::run)];
 
 /// Runs the `chosen` topics, or all if that is empty.
 pub fn run(lab: &Lab, chosen: &[String]) -> Result<()> {

@@ -117,12 +117,20 @@ pub fn call_function(function: u64, data: &[u8]) -> u64 {
 /// One thread of the program calls this.
 #[inline(always)]
 pub(crate) fn last_words(opcode: Opcode, status: c_int) {
-    if !is_extended() {
-        // A stock server would lose what its own program has printed.
-        stock::ask_together(arch::active_lanes(), Opcode::FFLUSH, Stream::NONE);
+    // Without a flush first, a stock server would lose what its own program has printed.
+    let mut is_last = is_extended();
+    loop {
+        let mut port =
+            open_port(arch::active_lanes(), if is_last { opcode } else { Opcode::FFLUSH });
+        port.packet().put(&Stream::NONE);
+        port.exchange();
+        if is_last {
+            port.packet().set_word(0, status as u64);
+            port.exchange();
+        }
+        drop(port);
+        if core::mem::replace(&mut is_last, true) {
+            return;
+        }
     }
-    let mut port = open_port(arch::active_lanes(), opcode);
-    port.exchange();
-    port.packet().set_word(0, status as u64);
-    port.exchange();
 }

@@ -24,17 +24,8 @@ struct Job<'a> {
     file: &'a File,
     stream: Stream,
     /// Those of the lanes that print to direct streams.
-    rounds: Option<Rounds<ThisWarp>>,
+    rounds: Rounds<ThisWarp>,
     outcome: Result<(), Errno>,
-}
-
-/// What a lane does once a round has begun.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Next {
-    /// Compose the text again, and end the round.
-    Compose,
-    EndRound,
-    Leave,
 }
 
 impl Job<'_> {
@@ -45,23 +36,20 @@ impl Job<'_> {
         let is_too_long = self.spool.length() > i32::MAX as usize;
         let key = if self.spool.is_whole() { Upload::opcode(stream).0 } else { ThisWarp.lane() };
         (self.stream, self.outcome) = (stream, Err(EOVERFLOW));
-        self.rounds = Some(arch::active_lanes().rounds((!is_too_long).then_some(key)));
+        self.rounds = arch::active_lanes().rounds((!is_too_long).then_some(key));
         true
     }
 
-    /// Opens a request if it is this lane's round.
-    fn begin_round(&mut self) -> Next {
-        let Some(rounds) = self.rounds.as_mut().filter(|rounds| !rounds.are_over()) else {
-            return Next::Leave;
-        };
-        let Some(group) = rounds.begin() else { return Next::EndRound };
+    /// Opens a request if it is this lane's round. Returns whether to compose the text again.
+    fn begin_round(&mut self) -> bool {
+        let Some(group) = self.rounds.begin() else { return false };
         let upload = Upload::open(group, self.stream);
         let length = self.spool.length() as u32;
         self.spool.connect(Outlet::Host(upload));
         if let Outlet::Host(upload) = &mut *self.spool.outlet {
             upload.announce(self.stream, length);
         }
-        if self.spool.is_whole() { Next::EndRound } else { Next::Compose }
+        !self.spool.is_whole()
     }
 
     /// Completes this lane's request, if it has one, and waits for the others'.
@@ -80,7 +68,7 @@ impl Job<'_> {
                 self.outcome = self.outcome.and(flushed);
             }
         }
-        self.rounds.iter().for_each(Rounds::end);
+        self.rounds.end();
     }
 
     #[inline(always)]
@@ -98,12 +86,17 @@ impl File {
         let mut chunk = MaybeUninit::<Chunk>::uninit();
         // SAFETY: the chunk outlives the spool.
         let spool = unsafe { Spool::over(chunk.as_mut_ptr().cast(), size_of::<Chunk>()) };
-        let mut job =
-            Job { spool, file: self, stream: Stream::NONE, rounds: None, outcome: Err(EBADF) };
+        let mut job = Job {
+            spool,
+            file: self,
+            stream: Stream::NONE,
+            rounds: Rounds::none(ThisWarp),
+            outcome: Err(EBADF),
+        };
         compose(&mut job.spool);
         if job.join() {
-            while let next @ (Next::Compose | Next::EndRound) = job.begin_round() {
-                if next == Next::Compose {
+            while !job.rounds.are_over() {
+                if job.begin_round() {
                     compose(&mut job.spool);
                 }
                 job.end_round();

@@ -19,7 +19,7 @@ use gpu_toolchain::Target;
 use gpu_toolchain::rust::Rust;
 
 const TARGET: Target = Target::Nvptx;
-/// The first arguments that tell two of the roles.
+/// The arguments that tell two of the roles.
 const AS_LINKER: &str = "--as-linker";
 const AS_TEST_RUNNER: &str = "--as-test-runner";
 /// Set for Cargo, whose calls with no such argument are meant for rustc.
@@ -118,7 +118,7 @@ fn run() -> Result<ExitCode> {
     let words: Vec<OsString> = env::args_os().skip(1).collect();
     match words.split_first() {
         Some((first, rest)) if first == "libc-gpu" => start_cargo(rest)?,
-        Some((first, rest)) if first == AS_LINKER => link::run(rest)?,
+        _ if words.iter().any(|word| word == AS_LINKER) => link::run(&words)?,
         Some((first, rest)) if first == AS_TEST_RUNNER => return tests::run(rest),
         Some((program, rest)) if env::var_os(UNDER_CARGO).is_some() => rustc::run(program, rest)?,
         _ => start_cargo(&words)?,

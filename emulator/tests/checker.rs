@@ -286,3 +286,12 @@ fn one_launch_comes_before_the_next() {
             .unwrap();
     }
 }
+
+#[test]
+fn an_atomic_byte_may_end_its_variable_and_a_plain_word_may_not() {
+    let flag = "static char flag; KERNEL(long *out) { out[TID] = __atomic_exchange_n(&flag, 1, __ATOMIC_RELAXED); }";
+    expect("", "-O2", Shape::linear(1, 40), flag);
+    let word =
+        "__attribute__((used)) char bytes[3]; KERNEL(long *out) { *out = *(int *)(bytes + *out); }";
+    expect("out of bounds", "-O2", Shape::linear(1, 1), word);
+}

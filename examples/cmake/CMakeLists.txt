@@ -10,6 +10,7 @@ add_library(crc STATIC crc.c table.h)
 target_include_directories(crc PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 
 add_executable(crc_test crc_test.cpp)
+target_compile_features(crc_test PRIVATE cxx_std_20)
 target_link_libraries(crc_test crc)
 add_test(NAME one_thread COMMAND crc_test)
 add_test(NAME many_threads COMMAND crc_test)

@@ -11,20 +11,29 @@ list(APPEND CMAKE_TRY_COMPILE_PLATFORM_VARIABLES LIBC_GPU_ARCH)
 set(CMAKE_C_COMPILER "${LIBC_GPU_CC}" "-mcpu=${LIBC_GPU_ARCH}")
 set(CMAKE_CXX_COMPILER "${LIBC_GPU_CC}" "-mcpu=${LIBC_GPU_ARCH}" -fno-exceptions -fno-rtti)
 
-# CMake looks for text in what the compiler writes, and neither bitcode nor PTX spells it out.
-foreach(language C CXX)
-  set(CMAKE_${language}_COMPILER_ID_TEST_FLAGS_FIRST -S)
-  set(CMAKE_${language}_SIZEOF_DATA_PTR 8)
-  set(CMAKE_${language}_BYTE_ORDER LITTLE_ENDIAN)
+macro(libc_gpu_ask option variable)
+  execute_process(COMMAND "${LIBC_GPU_CC}" "-mcpu=${LIBC_GPU_ARCH}" ${option} OUTPUT_VARIABLE ${variable}
+                  OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+endmacro()
+
+# CMake would look for these as text in a program, and neither bitcode nor PTX spells them out.
+libc_gpu_ask(-dumpversion libc_gpu_version)
+foreach(libc_gpu_language C CXX)
+  set(CMAKE_${libc_gpu_language}_COMPILER_ID_RUN TRUE)
+  set(CMAKE_${libc_gpu_language}_COMPILER_ID Clang)
+  set(CMAKE_${libc_gpu_language}_COMPILER_VERSION "${libc_gpu_version}")
+  set(CMAKE_${libc_gpu_language}_STANDARD_COMPUTED_DEFAULT 17)
+  set(CMAKE_${libc_gpu_language}_EXTENSIONS_COMPUTED_DEFAULT ON)
+  set(CMAKE_${libc_gpu_language}_SIZEOF_DATA_PTR 8)
+  set(CMAKE_${libc_gpu_language}_BYTE_ORDER LITTLE_ENDIAN)
 endforeach()
 
 # The objects are LLVM bitcode.
-foreach(tool ar ranlib nm)
-  string(TOUPPER "${tool}" name)
-  if(NOT CMAKE_${name})
-    execute_process(COMMAND "${LIBC_GPU_CC}" "-mcpu=${LIBC_GPU_ARCH}" -print-prog-name=llvm-${tool}
-                    OUTPUT_VARIABLE path OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
-    set(CMAKE_${name} "${path}" CACHE FILEPATH "LLVM's ${tool}")
+foreach(libc_gpu_tool ar ranlib nm)
+  string(TOUPPER "${libc_gpu_tool}" libc_gpu_name)
+  if(NOT CMAKE_${libc_gpu_name})
+    libc_gpu_ask(-print-prog-name=llvm-${libc_gpu_tool} libc_gpu_path)
+    set(CMAKE_${libc_gpu_name} "${libc_gpu_path}" CACHE FILEPATH "LLVM's ${libc_gpu_tool}")
   endif()
 endforeach()
 
@@ -33,9 +42,8 @@ if(NOT DEFINED CMAKE_CROSSCOMPILING_EMULATOR AND NOT DEFINED ENV{CMAKE_CROSSCOMP
 endif()
 
 # The host's headers and libraries are of no use here.
-execute_process(COMMAND "${LIBC_GPU_CC}" "-mcpu=${LIBC_GPU_ARCH}" --print-sysroot
-                OUTPUT_VARIABLE path OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
-list(APPEND CMAKE_FIND_ROOT_PATH "${path}")
+libc_gpu_ask(--print-sysroot libc_gpu_path)
+list(APPEND CMAKE_FIND_ROOT_PATH "${libc_gpu_path}")
 set(CMAKE_C_LIBRARY_ARCHITECTURE "${LIBC_GPU_TRIPLE}")
 set(CMAKE_LIBRARY_ARCHITECTURE "${LIBC_GPU_TRIPLE}")
 set(CMAKE_SYSTEM_PREFIX_PATH /)

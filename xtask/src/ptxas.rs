@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-/// The programs in `benches/footprint`, each with its most registers and bytes of PTX.
+/// The programs in `benches/footprint`, each with its targets: registers and bytes of PTX.
 pub const FOOTPRINT_TARGETS: &[(&str, u64, u64)] = &[
     ("assert", 40, 40_000),
     ("puts", 40, 40_000),

@@ -137,7 +137,13 @@ impl Turn<'_> {
     fn target(&mut self, access: &Access, kind: AccessKind, lane: usize) -> Outcome<(u64, Target)> {
         let (given, size) = (self.read(access.address, lane), u64::from(access.checked_bytes));
         let (space, address) = layout::resolve(access.space, given);
-        let locate = |view: Option<View>| view?.locate(address, size);
+        // LLVM makes an atomic operation on a byte one on the word around it, which may reach past
+        // the end of a variable. Every object's storage has that word.
+        let is_widened = space == Space::Global
+            && size == 4
+            && access.order != Order::Weak
+            && kind != AccessKind::Store;
+        let locate = |view: Option<View>| view?.locate(address, if is_widened { 1 } else { size });
         let problem = if space == Space::Global && address < NULL_PAGE_BYTES {
             Problem::Null
         } else if address & (size - 1) != 0 {

@@ -87,6 +87,8 @@ impl Default for Memory {
 
 impl Storage {
     fn zeroed(size: u64) -> Result<Storage, MemoryError> {
+        // Whole words, for an atomic operation on the last byte.
+        let size = size.next_multiple_of(4);
         if size < MAPPED_BYTES {
             return Ok(Storage::Heap(vec![0; size as usize]));
         }

@@ -8,7 +8,7 @@ use crate::runtime::ffi::{self, Str};
 
 /// A number as text, for messages that should not cost the whole of `printf`.
 pub(crate) struct Decimal {
-    digits: [u8; 11],
+    digits: [u8; 16],
     start: usize,
 }
 
@@ -16,14 +16,13 @@ impl Decimal {
     /// `number` fits 32 bits, signed or not.
     pub(crate) fn new(number: i64) -> Self {
         let (mut text, mut rest) =
-            (Self { digits: [b'-'; _], start: 0 }, number.unsigned_abs() as u32);
-        for (index, digit) in text.digits.iter_mut().enumerate().rev() {
-            (*digit, rest) = (b'0' + (rest % 10) as u8, rest / 10);
-            if rest == 0 {
-                text.start = index - usize::from(number < 0);
-                break;
-            }
+            (Self { digits: [b'-'; _], start: 16 }, number.unsigned_abs() as u32);
+        // With no bound that the compiler can see, it stays a loop.
+        while text.start == 16 || rest != 0 {
+            text.start -= 1;
+            (text.digits[text.start % 16], rest) = (b'0' + (rest % 10) as u8, rest / 10);
         }
+        text.start -= usize::from(number < 0);
         text
     }
 

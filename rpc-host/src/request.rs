@@ -14,6 +14,9 @@ use crate::server::Shared;
 /// The most bytes that all lanes together may move in one blob.
 pub(crate) const MAX_REQUEST_BYTES: u64 = 64 * rpc_proto::message::MAX_TRANSFER as u64;
 
+/// Room for this much of an input is made before it has arrived.
+const USUAL_BYTES: usize = 1 << 20;
+
 pub(crate) type HostPort<'mailbox> = Port<'mailbox, Host, Cpu, Ours>;
 
 /// What the packets hold.
@@ -185,15 +188,19 @@ impl<'a> Request<'a> {
     /// Takes the input that starts in the window together with the packets just received.
     pub(crate) async fn receive_inputs(&mut self, extents: &[Extent]) -> Vec<Vec<u8>> {
         let mut inputs: Vec<Vec<u8>> = vec![Vec::new(); extents.len()];
-        self.each_share(extents, |rank, units, share| {
-            let input = &mut inputs[rank];
-            let start = input.len();
-            input.resize(start + 16 * units.len(), 0);
-            share.read(input[start..].as_chunks_mut().0);
-            if start == 0 && !units.is_empty() {
-                input.drain(..extents[rank].skew());
+        let mut gathered: Vec<[u8; 16]> = Vec::new();
+        self.each_share(extents, |rank, units, mut share| {
+            let (input, (skew, range)) = (&mut inputs[rank], extents[rank].bytes_in(units.clone()));
+            // Growing step by step would copy it again and again.
+            input.reserve(extents[rank].length().min(USUAL_BYTES).saturating_sub(input.len()));
+            match share.whole() {
+                Some(window) => input.extend_from_slice(&window[skew..][..range.len()]),
+                None => {
+                    gathered.resize(units.len(), [0; 16]);
+                    share.read(&mut gathered);
+                    input.extend_from_slice(&gathered.as_flattened()[skew..][..range.len()]);
+                }
             }
-            input.truncate(extents[rank].length());
         })
         .await;
         inputs
@@ -208,7 +215,11 @@ impl<'a> Request<'a> {
             .map(|(room, output)| Extent::new(room.skew(), output.len()))
             .collect();
         self.each_share(&extents, |rank, units, mut share| {
-            share.write(0, units.map(|index| extents[rank].gather(&outputs[rank], index)));
+            let (output, (skew, range)) = (&outputs[rank], extents[rank].bytes_in(units.clone()));
+            match share.whole() {
+                Some(window) => window[skew..][..range.len()].copy_from_slice(&output[range]),
+                None => share.write(units.map(|index| extents[rank].gather(output, index))),
+            }
         })
         .await;
     }

@@ -72,9 +72,9 @@ impl<W: Warp> Port<'_, Device, W, Ours> {
     }
 
     /// One round trip: hands the port to the host and waits until it is back.
-    #[inline(never)]
+    #[inline(always)]
     pub fn exchange(&mut self) {
-        self.exchange_inline();
+        trip(self);
     }
 
     /// The same, where a call would cost more registers than the code is worth.
@@ -109,4 +109,10 @@ impl<W: Warp> Port<'_, Device, W, Ours> {
         }
         stored
     }
+}
+
+/// PTX repeats a function's name for each parameter, and a method's would be far longer.
+#[inline(never)]
+fn trip<W: Warp>(port: &mut Port<'_, Device, W, Ours>) {
+    port.exchange_inline();
 }

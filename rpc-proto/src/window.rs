@@ -41,10 +41,17 @@ impl Share<'_> {
     }
 
     /// The lane's units, in order.
+    #[inline]
     fn places(&self) -> impl Iterator<Item = *mut Unit> + use<> {
-        let (first, lanes) = (self.first, self.lanes);
-        (0..Self::units_per_step(lanes) as u32)
-            .map(move |index| first.wrapping_add((index * lanes) as usize))
+        let (first, lanes) = (self.first, self.lanes as usize);
+        (0..Self::units_per_step(self.lanes))
+            .map(move |index| first.wrapping_add(index.wrapping_mul(lanes)))
+    }
+
+    /// The whole window, if the lane has it to itself.
+    pub fn whole(&mut self) -> Option<&mut [u8; WINDOW_BYTES]> {
+        // SAFETY: the first unit of a lone lane is the window's, and the port is ours.
+        (self.lanes == 1).then(|| unsafe { &mut *self.first.cast() })
     }
 
     /// Copies the lane's first units into `units`.
@@ -64,48 +71,60 @@ impl Share<'_> {
         }
     }
 
-    /// Copies `units` to the lane's units from number `first` on.
-    pub fn write(&mut self, first: usize, units: impl Iterator<Item = Unit>) {
-        for (unit, place) in units.zip(self.places().skip(first)) {
+    /// Copies `units` to the lane's first units.
+    #[inline]
+    pub fn write(&mut self, units: impl Iterator<Item = Unit>) {
+        for (unit, place) in units.zip(self.places()) {
             // SAFETY: as in `read`.
             unsafe { place.write(unit) };
         }
     }
 
     /// Copies in the part of `bytes` that travels in `step`.
+    #[inline]
     fn upload(&mut self, step: usize, bytes: &[u8]) {
         let extent = Extent::of(bytes);
-        let unit_at = |index: usize| match piece(extent, index) {
-            // SAFETY: a whole piece lies in `bytes`, at a multiple of 16.
-            (_, range) if range.len() == 16 => unsafe {
-                bytes.as_ptr().add(range.start).cast::<Unit>().read()
-            },
-            (skew, range) => partial_unit(skew, bytes.get(range).unwrap_or_default()),
+        let (origin, full) =
+            (bytes.as_ptr().wrapping_sub(extent.skew()).cast::<Unit>(), full_units(extent));
+        let unit_at = |index: usize| match full.contains(&index) {
+            // SAFETY: a full unit lies in `bytes`, at a multiple of 16.
+            true => unsafe { origin.wrapping_add(index).read() },
+            false => {
+                let (skew, range) = piece(extent, index);
+                partial_unit(skew, bytes.get(range).unwrap_or_default())
+            }
         };
-        self.write(0, self.units_in_step(step, extent).map(unit_at));
+        self.write(self.units_in_step(step, extent).map(unit_at));
     }
 
     /// Copies out the part of `bytes` that travels in `step`.
+    #[inline]
     fn download(&self, step: usize, bytes: &mut [u8]) {
         let extent = Extent::of(bytes);
+        let full = full_units(extent);
         for (index, place) in self.units_in_step(step, extent).zip(self.places()) {
             // SAFETY: as in `read`.
             let unit = unsafe { place.read() };
-            match piece(extent, index) {
-                // SAFETY: a whole piece lies in `bytes`, at a multiple of 16.
-                (_, range) if range.len() == 16 => unsafe {
-                    bytes.as_mut_ptr().add(range.start).cast::<Unit>().write(unit)
-                },
-                (skew, range) => {
-                    let mut rest = unit >> (8 * skew);
-                    for byte in bytes.get_mut(range).unwrap_or_default() {
-                        *byte = rest as u8;
-                        rest >>= 8;
-                    }
-                }
+            if full.contains(&index) {
+                let origin = bytes.as_mut_ptr().wrapping_sub(extent.skew()).cast::<Unit>();
+                // SAFETY: a full unit lies in `bytes`, at a multiple of 16.
+                unsafe { origin.wrapping_add(index).write(unit) };
+                continue;
+            }
+            let (skew, range) = piece(extent, index);
+            let mut rest = unit >> (8 * skew);
+            for byte in bytes.get_mut(range).unwrap_or_default() {
+                *byte = rest as u8;
+                rest >>= 8;
             }
         }
     }
+}
+
+/// The units that hold nothing but bytes of the extent.
+#[inline]
+fn full_units(extent: Extent) -> Range<usize> {
+    extent.skew().min(1)..(extent.skew() + extent.length()) / 16
 }
 
 /// Where the data starts within unit `index`, and the bytes of the extent that the unit holds.
@@ -120,6 +139,13 @@ fn partial_unit(skew: usize, bytes: &[u8]) -> Unit {
 }
 
 impl Extent {
+    /// Where the data of `units` starts within them, and which of the bytes it is.
+    pub fn bytes_in(self, units: Range<usize>) -> (usize, Range<usize>) {
+        let Some(last) = units.clone().next_back() else { return (0, 0..0) };
+        let (skew, first) = piece(self, units.start);
+        (skew, first.start..piece(self, last).1.end)
+    }
+
     /// Unit `index` of this extent, from a copy of its bytes at any address.
     pub fn gather(self, bytes: &[u8], index: usize) -> Unit {
         let (skew, range) = piece(self, index);

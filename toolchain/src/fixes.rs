@@ -29,6 +29,19 @@ pub fn apply(module: &mut Module, target: Target) {
     }
 }
 
+/// rustc names a constant after its 128-bit hash, which PTX repeats at every use. 48 bits will do:
+/// if two clashed, the module would not assemble.
+pub fn shorten_constants(text: &str) -> String {
+    let mut parts = text.split("@alloc_");
+    let start = parts.next().unwrap_or_default().to_owned();
+    parts.fold(start, |done, part| match part.split_at_checked(32) {
+        Some((hash, rest)) if hash.bytes().all(|digit| digit.is_ascii_hexdigit()) => {
+            done + "@c_" + &hash[..12] + rest
+        }
+        _ => done + "@alloc_" + part,
+    })
+}
+
 /// rustc demands a processor, but one archive serves them all: the link supplies the real one.
 pub fn forget_processor(attributes: &mut String) {
     for key in [" \"target-cpu\"=\"", " \"target-features\"=\""] {

@@ -96,7 +96,7 @@ impl Library {
                 crates.iter().find(|(other, _)| other == name).context("a crate is missing")?;
             let mut link = llvm("llvm-link")?;
             let text = output(link.args(["-S", "--only-needed"]).arg(own).arg(&dependencies))?;
-            let mut module = ir::Module::parse(&text);
+            let mut module = ir::Module::parse(&fixes::shorten_constants(&text));
             fixes::apply(&mut module, target);
             Ok(module)
         };

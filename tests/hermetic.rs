@@ -64,14 +64,18 @@ fn main() -> Result<ExitCode> {
             };
             trials.push(trial(format!("{} through the CUDA back end", build.name), &build, test));
         }
-        for processor in ["sm_75", "sm_90"] {
-            let name = format!("{} assembles for {processor}", build.name);
-            trials.push(
-                trial(name, &build, |build| assemble(build, processor))
-                    .with_ignored_flag(!has_ptxas),
-            );
+        // Every build for every GPU would take most of CI's time, so the builds take turns at the
+        // machine code. `--include-ignored` runs all.
+        for (turn, generation) in [75, 90].into_iter().enumerate() {
+            for (verb, processor, is_due) in [
+                ("parses", format!("compute_{generation}"), number % 2 != turn),
+                ("assembles", format!("sm_{generation}"), number % 2 == turn),
+            ] {
+                let name = format!("{} {verb} for {processor}", build.name);
+                let test = trial(name, &build, move |build| assemble(build, &processor));
+                trials.push(test.with_ignored_flag(!has_ptxas || !is_due));
+            }
         }
-        // All six would take most of CI's time, so the builds take turns. `--include-ignored` runs all.
         for (turn, (flags, lanes)) in AMD_GPUS.into_iter().enumerate() {
             let gpu = format!("{}-wave{lanes}", flags[0].trim_start_matches("-mcpu="));
             let name = format!("{} links for {gpu}", build.name);

@@ -1,9 +1,8 @@
 //! Applications that load a module themselves, with the emulator as their CUDA driver.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use libc_gpu_tests::{Status, prefix};
+use libc_gpu_tests::{Outcome, Status, prefix};
 
 use crate::program::{Program, on_emulated_driver, run, sorted_lines, succeed, tool};
 
@@ -25,6 +24,7 @@ fn build_host(source: &Path, host: &Path) {
 }
 
 #[test]
+#[cfg_attr(no_cuda_tools, ignore = "NVIDIA's tools are missing")]
 fn a_cuda_kernel_writes_a_file_and_its_c_host_outlives_an_assertion() {
     let directory = tempfile::tempdir().unwrap();
     let [bitcode, image, host] =
@@ -68,15 +68,31 @@ fn a_rust_host_launches_a_rust_kernel_that_calls_its_opcode() {
     );
 }
 
-#[test]
-fn servers_of_two_devices_redirect_refuse_and_report() {
+/// Runs `embedding/NAME` on the module of `embedding/kernels.c`, with two devices.
+fn run_host(name: &str) -> Outcome {
     let kernels =
         Program::with_flags(include_str!("embedding/kernels.c"), &["-O2", "-nostartfiles"]);
-    let [source, host] = ["host.c", "host"].map(|name| kernels.directory.path().join(name));
-    fs::write(&source, include_str!("embedding/host.c")).unwrap();
-    build_host(&source, &host);
-    let outcome =
-        run(on_emulated_driver(&host).arg(&kernels.image).env("PTX_EMULATOR_DEVICES", "2"));
+    let host = kernels.directory.path().join("host");
+    build_host(&xtask::root().join("tests/product/embedding").join(name), &host);
+    run(on_emulated_driver(&host).arg(&kernels.image).env("PTX_EMULATOR_DEVICES", "2"))
+}
+
+#[test]
+#[cfg_attr(no_cuda_tools, ignore = "NVIDIA's tools are missing")]
+fn servers_of_two_devices_redirect_refuse_and_report() {
+    let outcome = run_host("servers.c");
     assert_eq!(outcome.status, Status::Code(0), "{outcome:?}");
     assert_eq!([&outcome.files["0"], &outcome.files["1"]], ["module 0\n", "module 1\n"]);
+}
+
+#[test]
+#[cfg_attr(no_cuda_tools, ignore = "NVIDIA's tools are missing")]
+fn the_emulated_driver_launches_asynchronously_and_reports_a_deadlock() {
+    let outcome = run_host("driver.c");
+    assert_eq!(
+        (outcome.status, &*outcome.stdout),
+        (Status::Signal(libc::SIGSEGV), "all as expected\n"),
+        "{outcome:?}"
+    );
+    assert!(outcome.stderr.contains("waits for the kernel `wait_for_flag`"), "{outcome:?}");
 }

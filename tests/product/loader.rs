@@ -2,11 +2,14 @@
 
 use std::ffi::OsStr;
 use std::fs;
+use std::io::Read;
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::process::CommandExt;
+use std::process::Stdio;
 
-use libc_gpu_tests::{Outcome, Status};
+use libc_gpu_tests::{Outcome, Status, prefix};
 
-use crate::program::{Program, assert_fails, loader, run};
+use crate::program::{Program, assert_fails, loader, run, succeed, tool};
 
 const SHAPE: &str = r#"
 #include <gpuintrin.h>
@@ -105,6 +108,71 @@ fn timeout_is_status_124_and_keeps_the_output() {
     );
     let outcome = program.run("--timeout 2");
     assert_eq!((outcome.status, &*outcome.stdout), (Status::Code(124), "begun\n"));
+}
+
+#[test]
+fn loaders_run_side_by_side_until_ctrl_c() {
+    let program =
+        Program::new("#include <stdio.h>\nint main(void) { puts(\"begun\"); return getchar(); }");
+    let children = [(); 2].map(|()| {
+        let mut command = program.command("");
+        // SAFETY: `signal` may be called between `fork` and `exec`. A background job ignores this one.
+        unsafe {
+            command.pre_exec(|| {
+                libc::signal(libc::SIGINT, libc::SIG_DFL);
+                Ok(())
+            })
+        };
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        child.stdout.as_mut().unwrap().read_exact(&mut [0; 6]).unwrap();
+        child
+    });
+    for mut child in children {
+        let _still_open = child.stdin.take();
+        // SAFETY: it takes no pointer, and the process is our child.
+        unsafe { libc::kill(child.id() as i32, libc::SIGINT) };
+        assert_eq!(Status::from(child.wait().unwrap()), Status::Signal(libc::SIGINT));
+    }
+}
+
+#[test]
+#[cfg_attr(no_cuda_tools, ignore = "NVIDIA's tools are missing")]
+fn a_cubin_runs_if_it_carries_its_ptx() {
+    let source = "#include <stdio.h>\n__attribute__((constructor)) static void first(void) { puts(\"first\"); }\nint main(void) { return 4; }";
+    let program = Program::with_flags(source, &["-O2", "-gline-tables-only"]);
+    let cubin = program.image.with_extension("cubin");
+    succeed(
+        tool("ptxas").args(["-arch=sm_90", "-lineinfo"]).arg(&program.image).arg("-o").arg(&cubin),
+    );
+    for device in ["emu", "cuda"] {
+        let outcome = run(loader()
+            .env("LD_LIBRARY_PATH", prefix().emulated_driver())
+            .args(["--device", device])
+            .arg(&cubin));
+        assert_eq!((outcome.status, &*outcome.stdout), (Status::Code(4), "first\n"), "{outcome:?}");
+    }
+}
+
+#[test]
+fn a_gpu_is_chosen_by_its_uid_and_its_fault_suggests_the_emulator() {
+    let with_driver = || {
+        let mut loader = loader();
+        loader.env("LD_LIBRARY_PATH", prefix().emulated_driver()).env("PTX_EMULATOR_DEVICES", "2");
+        loader
+    };
+    let list = succeed(with_driver().arg("--list-devices"));
+    assert_eq!(list, succeed(with_driver().arg("--list-devices")));
+    let uids: Vec<&str> = list.lines().filter_map(|line| line.rsplit('\t').next()).collect();
+    assert!(uids.len() == 3 && uids[0] != uids[1], "{list}");
+
+    let program =
+        Program::new("int main(int argc, char **argv) { return *(volatile int *)(long)argc; }");
+    let outcome = run(with_driver()
+        .args(["--device", uids[1], "--print-resource-usage"])
+        .arg(&program.image));
+    ["registers", "`_start` faulted on", "--device emu --check /"]
+        .iter()
+        .for_each(|part| assert_fails(&outcome, 139, part));
 }
 
 #[test]

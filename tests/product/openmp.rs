@@ -54,6 +54,7 @@ fn assert_aborts_with_one_message(app: &App) {
 }
 
 #[test]
+#[cfg_attr(no_cuda_tools, ignore = "NVIDIA's tools are missing")]
 fn our_assertion_wins_in_either_link_order() {
     let app = App::new(&source("assert.c"), "-O2");
     assert_eq!(app.run(&[]).status, Status::Code(0));
@@ -82,6 +83,7 @@ fn our_assertion_wins_in_either_link_order() {
 }
 
 #[test]
+#[cfg_attr(no_cuda_tools, ignore = "NVIDIA's tools are missing")]
 fn the_heap_and_streams_last_from_region_to_region() {
     let outcome =
         App::new(&xtask::root().join("examples/openmp.c"), "-O2 --heap-arena=1M").run(&[]);
@@ -96,6 +98,7 @@ fn the_heap_and_streams_last_from_region_to_region() {
 }
 
 #[test]
+#[cfg_attr(no_cuda_tools, ignore = "NVIDIA's tools are missing")]
 fn what_glibcs_headers_expand_to_acts_as_glibc_does() {
     let app = App::new(&source("glibc.c"), "-O2 -D_FORTIFY_SOURCE=2 -D_FILE_OFFSET_BITS=64 -lm");
     let (device, host) = (app.run(&["device"]), app.run(&["host"]));
@@ -115,6 +118,7 @@ fn what_glibcs_headers_expand_to_acts_as_glibc_does() {
 }
 
 #[test]
+#[cfg_attr(no_cuda_tools, ignore = "NVIDIA's tools are missing")]
 fn generic_regions_in_cxx_run_on_two_devices() {
     let outcome = App::new(&source("generic.cpp"), "-O0 -fno-exceptions -lstdc++").run(&[]);
     assert_eq!(
@@ -124,6 +128,7 @@ fn generic_regions_in_cxx_run_on_two_devices() {
 }
 
 #[test]
+#[cfg_attr(no_cuda_tools, ignore = "NVIDIA's tools are missing")]
 fn what_is_missing_is_named() {
     let compile = |flags: &str| run(tool("gpu-cc").args(flags.split(' ')).arg(source("assert.c")));
     assert_fails(&compile("--offload-arch=sm_90"), 1, "needs -fopenmp");

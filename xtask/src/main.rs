@@ -65,7 +65,11 @@ fn perform(task: Task) -> Result<()> {
         }
         Task::Test { arguments } => {
             Prefix::build_after(setup::for_testing, &Target::ALL)?.add_openmp_runtime()?;
-            run(cargo("test").args(["--workspace", "--no-fail-fast"]).args(arguments))
+            let mut test = cargo("test");
+            if setup::cuda_tool("ptxas").and(setup::cuda_headers()).is_none() {
+                test.env("NO_CUDA_TOOLS", "1");
+            }
+            run(test.args(["--workspace", "--no-fail-fast"]).args(arguments))
         }
         Task::Clippy => lint::run(),
         Task::Dist => {

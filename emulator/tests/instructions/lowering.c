@@ -57,7 +57,7 @@ static u64 run(int seed) {
   half2s(seed), half8s(seed), float4s(seed), double4s(seed);
   ATOMICS(signed char, LOGIC); ATOMICS(unsigned short, LOGIC); ATOMICS(int, LOGIC); ATOMICS(u64, LOGIC);
   ATOMICS(float, ); ATOMICS(double, );
-  __int128 wide = (__int128)hash * hash;
+  __int128 wide = (unsigned __int128)hash * hash;
   NOTE(wide / (seed + 3));
   return hash;
 }

@@ -74,6 +74,6 @@ pub extern "C" fn srandom(seed: c_uint) {
 pub extern "C" fn rand_r(state: &mut c_uint) -> c_int {
     [11, 10, 10].into_iter().fold(0, |number, bits: u32| {
         *state = state.wrapping_mul(1_103_515_245).wrapping_add(12_345);
-        number << bits | (*state >> 16) % (1 << bits)
+        (number << bits) | ((*state >> 16) % (1 << bits))
     }) as c_int
 }

@@ -1,4 +1,4 @@
-// The kernels that host.c launches. Each takes one word.
+// The kernels that servers.c and driver.c launch. Each takes one word.
 #include <assert.h>
 #include <errno.h>
 #include <gpu/rpc.h>
@@ -20,4 +20,8 @@ __gpu_kernel void call_opcodes(long unused) {
 __gpu_kernel void call_host(long function) {
   long numbers[20] = {[19] = 21};
   exit(rpc_host_call((void *)function, numbers, sizeof numbers));
+}
+
+__gpu_kernel void wait_for_flag(long flag) {
+  while (!__atomic_load_n((int *)flag, __ATOMIC_ACQUIRE)) __gpu_thread_suspend();
 }

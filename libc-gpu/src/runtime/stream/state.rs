@@ -100,6 +100,7 @@ impl State {
 
     /// Writes `bytes`, and leaves in it what was not accepted.
     #[inline(never)]
+    #[expect(clippy::manual_contains, reason = "that would link a far larger search")]
     pub(crate) fn write(&mut self, bytes: &mut &[u8]) -> Result<(), Errno> {
         if !self.mode.writes() {
             return self.note(Err(EBADF));

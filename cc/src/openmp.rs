@@ -35,7 +35,8 @@ pub(crate) fn flags(
     if let Some(ptx) = ptx {
         command.arg("-Xarch_device").arg(format!("--cuda-feature=+ptx{ptx}"));
         // With line tables a cubin carries its PTX, which the emulator needs.
-        command.arg("-gline-tables-only");
+        // Unless a level is named, clang compiles at -O0 and has ptxas optimise, which then refuses them.
+        command.args(["-gline-tables-only", "-O0"]);
     }
     command.arg("--end-no-unused-arguments").args(&arguments.for_clang);
     if !arguments.links {

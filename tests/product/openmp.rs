@@ -56,7 +56,7 @@ fn assert_aborts_with_one_message(app: &App) {
 #[test]
 #[cfg_attr(no_cuda_tools, ignore = "NVIDIA's tools are missing")]
 fn our_assertion_wins_in_either_link_order() {
-    let app = App::new(&source("assert.c"), "-O2");
+    let app = App::new(&source("assert.c"), "-Wall");
     assert_eq!(app.run(&[]).status, Status::Code(0));
     assert_aborts_with_one_message(&app);
 

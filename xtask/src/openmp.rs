@@ -41,6 +41,8 @@ fn adapt(text: &str) -> Result<Module> {
             "call void @_ZN4impl17unsetCriticalLockEP10omp_lock_t",
             "call void @omp_unset_lock",
         );
+    // A weak reference would not bring our `malloc` out of its archive.
+    let text = text.replace("declare extern_weak ", "declare ");
     let mut module = Module::parse(&text.replace("@__kmpc_parallel_51", "@__kmpc_parallel_60"));
     // clang 22 passes one more argument, for `num_threads(strict: n)`, which is then not strict.
     let parallel = module.symbols.iter_mut().find(|symbol| symbol.name == "__kmpc_parallel_60");

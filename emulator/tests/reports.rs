@@ -50,7 +50,7 @@ fn faults_that_need_no_checker() {
         (40, "setp.lt.u32 %p0, %t, 3; @%p0 bar.warp.sync -1;\nbar.sync 0;"),
         (64, "shr.u32 %r0, %t, 5; bar.sync %r0;"),
         (
-            200,
+            70,
             "L: add.u32 %r1, %r1, 1; ld.volatile.u32 %r0, [flag]; setp.eq.u32 %p0, %r0, 0; @%p0 bra L;\nst.u32 [%out], %r1;",
         ),
         (1, "L: bra L;"),

@@ -57,7 +57,7 @@ pub struct Options {
     #[arg(long, value_name = "NAME")]
     pub kernel: Vec<String>,
 
-    /// auto, emu, cuda[:N], hip[:N], or a UID from --list-devices
+    #[arg(help = "auto, emu, cuda[:N], hip[:N], or a UID from --list-devices")]
     #[arg(long, env = "GPU_LOADER_DEVICE", default_value = "auto")]
     pub device: Choice,
     /// Print each device's index, name and UID

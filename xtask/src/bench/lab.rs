@@ -41,12 +41,12 @@ impl Lab {
             for file in fs::read_dir(topic?.path()).into_iter().flatten() {
                 let source = file?.path();
                 if source.extension().is_some_and(|kind| kind == "c") {
-                    run(prefix
-                        .compiler()
-                        .arg("-O2")
-                        .arg(&source)
-                        .arg("-o")
-                        .arg(source.with_extension("ptx")))?;
+                    // By its bare name, so that `__FILE__` is the same everywhere.
+                    let mut compiler = prefix.compiler();
+                    compiler
+                        .current_dir(source.parent().unwrap_or(directory))
+                        .args(source.file_name());
+                    run(compiler.args(["-O2", "-o"]).arg(source.with_extension("ptx")))?;
                 }
             }
         }

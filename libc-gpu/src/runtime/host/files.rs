@@ -34,7 +34,7 @@ pub fn write(stream: Stream, bytes: &[u8]) -> Result<usize, Errno> {
     write_at(stream, bytes, NO_OFFSET)
 }
 
-/// As [`write`], at `offset`.
+/// As [`write()`], at `offset`.
 pub fn write_at(stream: Stream, bytes: &[u8], offset: u64) -> Result<usize, Errno> {
     let bytes = bytes.get(..MAX_TRANSFER).unwrap_or(bytes);
     call(Opcode::SYS_WRITE, [stream.0, offset, 0], bytes, &mut []).map(|count| count as usize)

@@ -54,6 +54,8 @@ fn build_once(target: Target, prefix: &Path) -> Result<()> {
     eprintln!("gpu-cc: building the library for {}, this once", target.triple());
     library.install(target, prefix)?;
     update(&sources.join("share"), &prefix.join("share"))?;
+    // Under the pkg-config flags, clang finds the archives by way of `bin/..`.
+    fs::create_dir_all(prefix.join("bin"))?;
     fs::remove_dir_all(sources)?;
     Ok(fs::write(stamp, "")?)
 }

@@ -63,14 +63,7 @@ fn perform(task: Task) -> Result<()> {
             run(prefix.compiler().args(["-O2", "-g"]).arg(&file).arg("-o").arg(&image))?;
             Err(prefix.loader().args(loader_options).arg(image).args(arguments).exec().into())
         }
-        Task::Test { arguments } => {
-            Prefix::build_after(setup::for_testing, &Target::ALL)?.add_openmp_runtime()?;
-            let mut test = cargo("test");
-            if setup::cuda_tool("ptxas").and(setup::cuda_headers()).is_none() {
-                test.env("NO_CUDA_TOOLS", "1");
-            }
-            run(test.args(["--workspace", "--no-fail-fast"]).args(arguments))
-        }
+        Task::Test { arguments } => test(&arguments),
         Task::Clippy => lint::run(),
         Task::Dist => {
             let prefix = Prefix::build(&Target::ALL)?;
@@ -122,4 +115,23 @@ fn perform(task: Task) -> Result<()> {
             headers::write(vec![headers::function_list(&api, &library.optimized(Target::Nvptx)?)?])
         }
     }
+}
+
+fn test(arguments: &[OsString]) -> Result<()> {
+    Prefix::build_after(setup::for_testing, &[Target::Nvptx])?.add_openmp_runtime()?;
+    let tests = || {
+        let mut tests = cargo("test");
+        if setup::cuda_tool("ptxas").and(setup::cuda_headers()).is_none() {
+            tests.env("NO_CUDA_TOOLS", "1");
+        }
+        tests.args(["--workspace", "--no-fail-fast"]);
+        tests
+    };
+    // The library's build mostly takes one core, so the tests compile meanwhile.
+    std::thread::scope(|scope| {
+        let library = scope.spawn(|| Prefix::build(&[Target::Amdgpu]));
+        run(tests().args(["--quiet", "--no-run"]))?;
+        library.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })?;
+    run(tests().args(arguments))
 }

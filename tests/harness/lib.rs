@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 use anyhow::{Result, ensure};
 pub use case::{Build, Case};
 use gpu_toolchain::Target;
-pub use outcome::{Outcome, Status};
+pub use outcome::{Outcome, Status, with_default_state};
 pub use run::Run;
 use xtask::dist::Prefix;
 

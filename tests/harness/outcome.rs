@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::{Seek, Write};
-use std::os::unix::process::ExitStatusExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
 use std::process::{Command, ExitStatus};
 
@@ -49,13 +49,29 @@ fn escaped(bytes: &[u8]) -> String {
     text
 }
 
+/// Has `command` start as from a terminal, whatever started the tests: no signal is ignored or
+/// blocked, and the umask is 022. A shell's background job, for one, inherits an ignored `SIGINT`.
+pub fn with_default_state(command: &mut Command) -> &mut Command {
+    // SAFETY: these calls are allowed between `fork` and `exec`. All zeros are an empty set of signals.
+    unsafe {
+        command.pre_exec(|| {
+            for number in 1..=libc::SIGSYS {
+                libc::signal(number, libc::SIG_DFL);
+            }
+            libc::sigprocmask(libc::SIG_SETMASK, &std::mem::zeroed(), std::ptr::null_mut());
+            libc::umask(0o022);
+            Ok(())
+        })
+    }
+}
+
 impl Outcome {
-    /// Runs `command` in an empty directory, with `input` as its standard input.
+    /// Runs `command` in an empty directory and the default state, with `input` as its standard input.
     pub fn of(command: &mut Command, input: &[u8]) -> Result<Self> {
         let (directory, mut stdin) = (tempfile::tempdir()?, tempfile::tempfile()?);
         stdin.write_all(input)?;
         stdin.rewind()?;
-        let output = command.current_dir(&directory).stdin(stdin).output();
+        let output = with_default_state(command).current_dir(&directory).stdin(stdin).output();
         let output =
             output.with_context(|| format!("cannot run {}", command.get_program().display()))?;
         Ok(Self {

@@ -4,10 +4,9 @@ use std::ffi::OsStr;
 use std::fs;
 use std::io::Read;
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::process::CommandExt;
 use std::process::Stdio;
 
-use libc_gpu_tests::{Outcome, Status, prefix};
+use libc_gpu_tests::{Outcome, Status, prefix, with_default_state};
 
 use crate::program::{Program, assert_fails, loader, run, succeed, tool};
 
@@ -116,13 +115,7 @@ fn loaders_run_side_by_side_until_ctrl_c() {
         Program::new("#include <stdio.h>\nint main(void) { puts(\"begun\"); return getchar(); }");
     let children = [(); 2].map(|()| {
         let mut command = program.command("");
-        // SAFETY: `signal` may be called between `fork` and `exec`. A background job ignores this one.
-        unsafe {
-            command.pre_exec(|| {
-                libc::signal(libc::SIGINT, libc::SIG_DFL);
-                Ok(())
-            })
-        };
+        with_default_state(&mut command);
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         child.stdout.as_mut().unwrap().read_exact(&mut [0; 6]).unwrap();
         child

@@ -6,6 +6,7 @@ mod checker;
 mod compiler;
 mod embedding;
 mod examples;
+mod harness;
 mod headers;
 mod heap;
 mod install;

@@ -176,9 +176,29 @@ fn narrow_streams() {
     }
 }
 
+/// Whether this glibc has CVE-2026-115819: a wide `%s` or `%[` ends narrow text with two terminators.
+fn terminates_twice() -> bool {
+    let [input, format] = [['a', '\0', '\0'], ['%', 's', '\0']].map(|text| text.map(u32::from));
+    // SAFETY: both strings are terminated, and the slot has room.
+    let (_, slots) =
+        theirs(|[a, ..]| unsafe { __isoc99_swscanf(input.as_ptr(), format.as_ptr(), a) });
+    slots.0[0].starts_with(b"a\0\0")
+}
+
+/// Takes back from `expected` a zero that follows a string of `actual`, where that has stored nothing.
+fn drop_second_terminators(expected: &mut Slots, actual: &Slots) {
+    for (expected, actual) in expected.0.iter_mut().zip(&actual.0) {
+        let end = actual.iter().position(|&byte| byte == 0).filter(|&end| end > 0);
+        if let Some(end) = end.filter(|&end| (actual[end + 1], expected[end + 1]) == (b'?', 0)) {
+            expected[end + 1] = b'?';
+        }
+    }
+}
+
 #[test]
 fn wide_strings() {
     use_utf8();
+    let overruns = terminates_twice();
     let mut rng = Rng::with_seed(6);
     let widen = |text: &str| text.chars().map(u32::from).collect::<Vec<u32>>();
     let mut compared = 0;
@@ -189,9 +209,12 @@ fn wide_strings() {
         let (outcome, slots) = ours(&mut rest, &widen(&format));
         let terminated = [&input, &format].map(|text| widen(&format!("{text}\0")));
         // SAFETY: both strings are terminated, and each slot has room for any field.
-        let (assigned, expected) = theirs(|[a, b, c, d]| unsafe {
+        let (assigned, mut expected) = theirs(|[a, b, c, d]| unsafe {
             __isoc99_swscanf(terminated[0].as_ptr(), terminated[1].as_ptr(), a, b, c, d)
         });
+        if overruns {
+            drop_second_terminators(&mut expected, &slots);
+        }
         let text: String = input.chars().take(characters.len() - rest.0.len()).collect();
         if outcome.assigned == assigned && slots == expected {
             compared += 1;

@@ -13,10 +13,12 @@ mod startup;
 mod statistics;
 
 use std::ffi::c_int;
+use std::fs::File;
 use std::io::{self, Write};
+use std::os::fd::AsRawFd;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::CommandFactory;
 use rpc_host::Stop;
 
@@ -43,12 +45,30 @@ fn watch(limit: Option<Duration>) {
     let Some(limit) = limit else { return };
     std::thread::spawn(move || {
         std::thread::sleep(limit);
+        // The message waits for ever if standard error is a full pipe.
+        std::thread::spawn(|| {
+            std::thread::sleep(Duration::from_millis(500));
+            exit(TIMED_OUT)
+        });
         say(format!("gpu-loader: the program is still running after {limit:?}"));
         exit(TIMED_OUT)
     });
 }
 
+/// Keeps the next files that we or a driver open from becoming a standard stream that is closed.
+/// What takes its number refuses a read or a write as a closed descriptor does.
+fn fill_closed_streams() -> io::Result<()> {
+    for (descriptor, is_input) in [(0, true), (1, false), (2, false)] {
+        let filler = File::options().read(!is_input).write(is_input).open("/dev/null")?;
+        if filler.as_raw_fd() == descriptor {
+            std::mem::forget(filler);
+        }
+    }
+    Ok(())
+}
+
 fn run() -> Result<Result<c_int, Halt>> {
+    fill_closed_streams().context("cannot open /dev/null")?;
     let mut options = Options::from_command_line();
     if options.list_devices {
         io::stdout().write_all(device::list()?.as_bytes())?;

@@ -86,10 +86,12 @@ fn attach_mailbox(device: &mut dyn Device, options: &Options) -> Result<Mailbox>
 
 /// Our library takes its heap whole. LLVM's asks the server for pieces of it.
 fn reserve_heap(device: &mut dyn Device, options: &Options) -> Result<rpc_host::Options> {
-    let server = rpc_host::Options::inherit().context("a standard stream is closed")?.own_process();
-    let takes_heap = options.protocol == Protocol::Auto && device.variable(HEAP_SYMBOL).is_some();
+    let server = rpc_host::Options::inherit()?.own_process();
+    // A stock server hands over no heap, so in its place we do only when asked to.
+    let offers_heap = options.protocol == Protocol::Auto || options.heap_size.is_some();
+    let takes_heap = offers_heap && device.variable(HEAP_SYMBOL)?.is_some();
     let asks_for_pieces =
-        device.variable(CLIENT_SYMBOL).is_some() && device.variable(EXTENSION_SYMBOL).is_none();
+        device.variable(CLIENT_SYMBOL)?.is_some() && device.variable(EXTENSION_SYMBOL)?.is_none();
     if !takes_heap && !asks_for_pieces {
         return Ok(server);
     }

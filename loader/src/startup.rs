@@ -115,7 +115,7 @@ pub fn build_arrays(device: &mut dyn Device, image: &Image) -> Result<()> {
         }
         let mut functions: Vec<u8> = vec![0; entries.len() * size_of::<u64>()];
         for (name, function) in entries.into_iter().zip(functions.chunks_mut(size_of::<u64>())) {
-            let entry = device.variable(name).with_context(|| format!("cannot find `{name}`"))?;
+            let entry = device.variable(name)?.with_context(|| format!("cannot find `{name}`"))?;
             device.read(entry.start, function)?;
         }
         let size = functions.len();

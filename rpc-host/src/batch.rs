@@ -18,8 +18,8 @@ pub(crate) struct Batch {
     outcome: OnceCell<(usize, Option<Errno>)>,
 }
 
-/// As from POSIX's `write`, unless the stream does not exist.
-pub(crate) type Outcome = Result<Result<usize, Errno>, Cause>;
+/// The bytes written and the error that kept them short, unless the stream does not exist.
+pub(crate) type Outcome = Result<(usize, Option<Errno>), Cause>;
 
 /// Writes each text to its stream, whole and in order.
 pub(crate) async fn write_all(
@@ -56,15 +56,15 @@ fn enqueue(
 
 /// The first to come back for its `range` writes the whole batch.
 fn redeem(shared: &Shared, batch: &Batch, range: Range<usize>) -> Outcome {
-    if batch.outcome.get().is_none() {
-        let mut streams = shared.streams.borrow_mut();
-        let file = streams.get(batch.stream)?;
-        file.batch = Weak::new();
-        batch.outcome.get_or_init(|| file.write(&batch.bytes.take()));
-    }
-    Ok(match batch.outcome.get() {
-        Some(&(written, Some(errno))) if written <= range.start => Err(errno),
-        Some(&(written, _)) => Ok(written.min(range.end) - range.start),
-        None => Err(Errno::IO),
-    })
+    let &(written, failure) = match batch.outcome.get() {
+        Some(outcome) => outcome,
+        None => {
+            let mut streams = shared.streams.borrow_mut();
+            let file = streams.get(batch.stream)?;
+            file.batch = Weak::new();
+            batch.outcome.get_or_init(|| file.write(&batch.bytes.take()))
+        }
+    };
+    let count = written.clamp(range.start, range.end) - range.start;
+    Ok((count, failure.filter(|_| written < range.end)))
 }

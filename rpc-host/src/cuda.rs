@@ -29,9 +29,9 @@ pub fn attach(
 ) -> Result<Service> {
     let (module, stream) = (module.clone(), context.default_stream());
     let find = move |name: &str| {
-        let view = module.get_global(name, &stream).ok()?;
+        let view = module.get_global(name, &stream)?;
         let (address, _) = view.device_ptr(&stream);
-        Some(address..address + view.len() as u64)
+        Ok(address..address + view.len() as u64)
     };
     Service::start(
         Loaded { context: context.cu_ctx(), find: Box::new(find), pinned: Vec::new() },
@@ -39,7 +39,9 @@ pub fn attach(
     )
 }
 
-type Find = Box<dyn Fn(&str) -> Option<Range<u64>>>;
+const NOT_FOUND: DriverError = DriverError(sys::CUresult::CUDA_ERROR_NOT_FOUND);
+
+type Find = Box<dyn Fn(&str) -> Result<Range<u64>, DriverError>>;
 
 /// A loaded module. Its context outlives it, which makes each call of the driver here sound.
 pub struct Loaded {
@@ -59,10 +61,10 @@ impl Loaded {
     pub unsafe fn from_raw(module: sys::CUmodule) -> Result<Self> {
         let context = cu::ctx::get_current()?.context("no CUDA context is current")?;
         let find = move |name: &str| {
+            let name = CString::new(name).or(Err(NOT_FOUND))?;
             // SAFETY: the caller vouches for the module.
-            let (address, size) =
-                unsafe { cu::module::get_global(module, CString::new(name).ok()?) }.ok()?;
-            Some(address..address + size as u64)
+            let (address, size) = unsafe { cu::module::get_global(module, name) }?;
+            Ok(address..address + size as u64)
         };
         Ok(Self { context, find: Box::new(find), pinned: Vec::new() })
     }
@@ -84,8 +86,12 @@ unsafe impl Module for Loaded {
         32
     }
 
-    fn variable(&self, name: &str) -> Option<Range<u64>> {
-        self.inside(|| Ok((self.find)(name))).ok()?
+    fn variable(&self, name: &str) -> Result<Option<Range<u64>>> {
+        match self.inside(|| (self.find)(name)) {
+            Err(NOT_FOUND) => Ok(None),
+            // The first lookup may be what loads the module's data.
+            found => found.map(Some).with_context(|| format!("cannot look up `{name}`")),
+        }
     }
 
     fn read(&self, address: u64, into: &mut [u8]) -> Result<()> {

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
+use std::os::fd::IntoRawFd;
 use std::path::Path;
 use std::rc::Weak;
 use std::task::Poll;
@@ -22,13 +23,22 @@ pub(crate) struct HostFile {
     unread: VecDeque<u8>,
     pub(crate) at_end: bool,
     pub(crate) failed: bool,
+    /// Whether the program asked for `O_NONBLOCK`. An inherited stream may have that flag unasked.
+    pub(crate) never_waits: bool,
     /// The writes that are being collected.
     pub(crate) batch: Weak<Batch>,
 }
 
 impl HostFile {
     pub(crate) fn new(file: File) -> Self {
-        Self { file, unread: VecDeque::new(), at_end: false, failed: false, batch: Weak::new() }
+        Self {
+            file,
+            unread: VecDeque::new(),
+            at_end: false,
+            failed: false,
+            never_waits: false,
+            batch: Weak::new(),
+        }
     }
 
     /// As `fopen`.
@@ -117,7 +127,8 @@ impl HostFile {
         while written < bytes.len() {
             match rustix::io::write(&self.file, &bytes[written..]) {
                 Ok(count @ 1..) => written += count,
-                Err(Errno::INTR | Errno::AGAIN) => _ = self.is_ready(PollFlags::OUT, None),
+                Err(Errno::INTR) => {}
+                Err(Errno::AGAIN) if !self.never_waits => _ = self.is_ready(PollFlags::OUT, None),
                 failure => {
                     self.failed = true;
                     return (written, Some(failure.err().unwrap_or(Errno::IO)));
@@ -125,6 +136,12 @@ impl HostFile {
             }
         }
         (written, None)
+    }
+
+    /// A network file system may report a full disk only here.
+    pub(crate) fn close(self) -> Result<(), Errno> {
+        // SAFETY: the file has given its descriptor up.
+        unsafe { rustix::io::try_close(self.file.into_raw_fd()) }
     }
 
     /// Moves the operating system's position back to the program's. A pipe keeps what was read.

@@ -29,7 +29,7 @@ pub unsafe trait Module {
     /// The number of lanes in a warp.
     fn lanes(&self) -> u32;
     /// The device's addresses of a variable, if the image has one of that name.
-    fn variable(&self, name: &str) -> Option<Range<u64>>;
+    fn variable(&self, name: &str) -> Result<Option<Range<u64>>>;
     /// Copies from the device.
     fn read(&self, address: u64, into: &mut [u8]) -> Result<()>;
     /// Copies to the device. Every later kernel sees the bytes.
@@ -43,7 +43,7 @@ pub unsafe trait Module {
     /// Sets the whole of a variable.
     fn set_variable(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
         let variable =
-            self.variable(name).with_context(|| format!("the image has no variable `{name}`"))?;
+            self.variable(name)?.with_context(|| format!("the image has no variable `{name}`"))?;
         let size = variable.end - variable.start;
         ensure!(size == bytes.len() as u64, "`{name}` has {size} bytes, not {}", bytes.len());
         self.write(variable.start, bytes)
@@ -62,13 +62,13 @@ impl Mailbox {
         let buffer = module.share(layout.size())?;
         // SAFETY: the memory is fresh, has the layout's size, and lasts as long as the module.
         let mut mailbox = unsafe { Self::new(buffer.host.as_ptr(), layout) };
-        if extended && module.variable(EXTENSION_SYMBOL).is_some() {
+        if extended && module.variable(EXTENSION_SYMBOL)?.is_some() {
             let windows = module.share(ports as usize * WINDOW_BYTES)?;
             // SAFETY: the memory is fresh, has a window for each port, and lasts as long.
             let announcement = unsafe { mailbox.extend(windows.host.cast(), windows.device) };
             module.set_variable(EXTENSION_SYMBOL, bytemuck::bytes_of(&announcement))?;
         }
-        if module.variable(CLIENT_SYMBOL).is_some() {
+        if module.variable(CLIENT_SYMBOL)?.is_some() {
             module.set_variable(CLIENT_SYMBOL, &layout.client_bytes(buffer.device))?;
         }
         Ok(mailbox)
@@ -77,7 +77,7 @@ impl Mailbox {
 
 /// Fails unless we speak the image's protocol, and nobody else serves it.
 fn check(module: &dyn Module, extended: bool) -> Result<()> {
-    let Some(client) = module.variable(CLIENT_SYMBOL) else { return Ok(()) };
+    let Some(client) = module.variable(CLIENT_SYMBOL)? else { return Ok(()) };
     let size = client.end - client.start;
     ensure!(
         size == CLIENT_SIZE as u64,
@@ -86,7 +86,7 @@ fn check(module: &dyn Module, extended: bool) -> Result<()> {
     let (mut ports, mut needed) = ([0_u8; 4], [0_u8; 8]);
     module.read(client.start, &mut ports)?;
     ensure!(ports == [0; 4], "the module has a server already: detach that first");
-    if let Some(version) = module.variable(VERSION_SYMBOL).filter(|_| extended) {
+    if let Some(version) = module.variable(VERSION_SYMBOL)?.filter(|_| extended) {
         module.read(version.start, &mut needed)?;
     }
     let needed = u64::from_le_bytes(needed);

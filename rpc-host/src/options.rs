@@ -5,6 +5,8 @@ use std::fs::File;
 use std::io;
 use std::ops::Range;
 use std::os::fd::AsFd;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 
 use bytemuck::Pod;
 use rpc_proto::Custom;
@@ -21,6 +23,7 @@ type Answer = Box<dyn FnMut(&[u8], &mut [u8]) + Send>;
 /// The settings of a [`Server`](crate::Server).
 pub struct Options {
     pub(crate) standard_streams: [File; 3],
+    pub(crate) last_handle: Arc<AtomicU64>,
     pub(crate) device_memory: Range<u64>,
     pub(crate) host_calls: bool,
     pub(crate) owns_process: bool,
@@ -32,6 +35,7 @@ impl Options {
     pub fn new(stdin: File, stdout: File, stderr: File) -> Self {
         Self {
             standard_streams: [stdin, stdout, stderr],
+            last_handle: Arc::default(),
             device_memory: 0..0,
             host_calls: false,
             owns_process: false,

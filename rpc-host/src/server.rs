@@ -91,7 +91,7 @@ impl<'mailbox> Server<'mailbox> {
     /// A server with no files open but the standard streams.
     pub fn new(mailbox: &'mailbox Mailbox, options: Options) -> Self {
         let shared = Rc::new(Shared {
-            streams: RefCell::new(Streams::new(options.standard_streams)),
+            streams: RefCell::new(Streams::new(options.standard_streams, options.last_handle)),
             arena: RefCell::new(Arena::new(options.device_memory)),
             zones: RefCell::default(),
             handlers: RefCell::new(options.handlers),

@@ -1,14 +1,18 @@
 //! A server on a thread of its own, for an application that launches kernels itself.
 
 use std::mem::MaybeUninit;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, LazyLock};
 use std::thread::{self, JoinHandle};
 
 use anyhow::Result;
 use rpc_proto::image::{CLIENT_SIZE, CLIENT_SYMBOL};
 
 use crate::{MOST_PORTS, Mailbox, Module, Options, Pace, Server, Stop};
+
+/// Services share their handles' numbers, because a module's `FILE`s outlive its server: one that
+/// is kept must not reach a file of the next.
+static LAST_HANDLE: LazyLock<Arc<AtomicU64>> = LazyLock::new(Arc::default);
 
 /// Serves one module until it is detached or dropped.
 ///
@@ -29,6 +33,7 @@ impl Service {
         // kernel can be using a mailbox, since `attach` refuses a module that has one.
         let mailbox = unsafe { Mailbox::attach(&mut *module, MOST_PORTS, true) }?;
         let mut service = Self { is_over: Arc::default(), thread: None, module };
+        let options = Options { last_handle: LAST_HANDLE.clone(), ..options };
         let is_over = service.is_over.clone();
         let builder = thread::Builder::new().name("libc-gpu server".to_owned());
         service.thread = Some(builder.spawn(move || serve(&mailbox, options, &is_over))?);

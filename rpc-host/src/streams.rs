@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 use std::fs::File;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rpc_proto::message::Stream;
 
@@ -10,32 +12,38 @@ use crate::file::HostFile;
 
 pub(crate) struct Streams {
     open: HashMap<Stream, HostFile>,
-    last_handle: u64,
+    /// ORDERING: it only hands out numbers.
+    last_handle: Arc<AtomicU64>,
 }
 
 impl Streams {
-    pub(crate) fn new(standard: [File; 3]) -> Self {
+    pub(crate) fn new(standard: [File; 3], last_handle: Arc<AtomicU64>) -> Self {
         let tags = [Stream::STDIN, Stream::STDOUT, Stream::STDERR];
-        Self { open: tags.into_iter().zip(standard.map(HostFile::new)).collect(), last_handle: 0 }
+        Self { open: tags.into_iter().zip(standard.map(HostFile::new)).collect(), last_handle }
     }
 
     pub(crate) fn insert(&mut self, file: HostFile) -> Stream {
-        self.last_handle += Stream::HANDLE_ALIGNMENT;
-        self.open.insert(Stream(self.last_handle), file);
-        Stream(self.last_handle)
+        let previous = self.last_handle.fetch_add(Stream::HANDLE_ALIGNMENT, Relaxed);
+        let stream = Stream(previous + Stream::HANDLE_ALIGNMENT);
+        self.open.insert(stream, file);
+        stream
     }
 
     pub(crate) fn get(&mut self, stream: Stream) -> Result<&mut HostFile, Cause> {
-        self.open.get_mut(&stream.canonical()).ok_or(match stream.0 {
-            0 => Cause::NullStream,
-            handle if handle <= self.last_handle => Cause::StaleHandle(handle),
-            handle => Cause::UnknownHandle(handle),
-        })
+        self.open
+            .get_mut(&stream.canonical())
+            .ok_or_else(|| why_not_open(stream, &self.last_handle))
     }
 
-    pub(crate) fn close(&mut self, stream: Stream) -> Result<(), Cause> {
-        self.get(stream)?;
-        self.open.remove(&stream.canonical());
-        Ok(())
+    pub(crate) fn remove(&mut self, stream: Stream) -> Result<HostFile, Cause> {
+        self.open.remove(&stream.canonical()).ok_or_else(|| why_not_open(stream, &self.last_handle))
+    }
+}
+
+fn why_not_open(stream: Stream, last_handle: &AtomicU64) -> Cause {
+    match stream.0 {
+        0 => Cause::NullStream,
+        handle if handle <= last_handle.load(Relaxed) => Cause::StaleHandle(handle),
+        handle => Cause::UnknownHandle(handle),
     }
 }

@@ -25,10 +25,12 @@ pub struct Announcement {
 opcodes! {
     b'g', extension_name;
     /// Writes the input to stream `[0]`, at offset `[1]` unless that is [`NO_OFFSET`].
+    /// `[2]` is 0 or [`WHOLE`].
     SYS_WRITE = 0,
     /// Reads from stream `[0]` into the output, at offset `[1]` unless that is [`NO_OFFSET`].
     SYS_READ = 1,
     /// Opens the path in the input with flags `[0]` and mode `[1]`, and returns its stream.
+    /// If `[2]` is an open stream, the file takes its place.
     SYS_OPEN = 2,
     /// Closes stream `[0]`.
     SYS_CLOSE = 3,
@@ -69,6 +71,9 @@ opcodes! {
 
 /// In place of an offset: use the stream's position, and advance it.
 pub const NO_OFFSET: u64 = u64::MAX;
+
+/// Makes a write at the stream's position fail with its cause if it is cut short.
+pub const WHOLE: u64 = 1;
 
 /// The flags of [`Opcode::SYS_OPEN`].
 pub mod open_flags {

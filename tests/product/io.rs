@@ -7,7 +7,7 @@ use std::process::{Child, Stdio};
 
 use libc_gpu_tests::Status;
 
-use crate::program::Program;
+use crate::program::{Program, run, tool};
 
 const MIB: usize = 1 << 20;
 
@@ -144,4 +144,65 @@ fn a_read_that_waits_holds_up_nobody_else() {
         fs::write(directory.path().join("finish"), "").unwrap();
         assert!(child.wait().unwrap().success());
     }
+}
+
+#[test]
+fn a_closed_standard_stream_fails_and_reaches_no_other_file() {
+    let program = Program::new(
+        r#"#include <errno.h>
+        #include <stdio.h>
+        int main(void) {
+          if (puts("stray") != EOF || errno != EBADF) return 1;
+          errno = 0;
+          return getchar() == EOF && errno == EBADF ? 42 : 2;
+        }"#,
+    );
+    let mut command = program.command("--stats stats.json");
+    // SAFETY: `close` may be called between `fork` and `exec`.
+    unsafe {
+        command.pre_exec(|| {
+            libc::close(0);
+            libc::close(1);
+            Ok(())
+        })
+    };
+    let outcome = run(&mut command);
+    assert_eq!(outcome.status, Status::Code(42), "{outcome:?}");
+    assert!(!outcome.files["stats.json"].contains("stray"));
+}
+
+#[test]
+fn a_text_that_is_cut_short_reports_the_cause() {
+    let program = Program::new(
+        r#"#include <errno.h>
+        #include <stdio.h>
+        int main(void) {
+          FILE *file = fopen("limited", "w");
+          setbuf(file, NULL);
+          while (fprintf(file, "%299d\n", 1) == 300);
+          return errno;
+        }"#,
+    );
+    let mut command = program.command("");
+    // SAFETY: these calls are allowed between `fork` and `exec`.
+    unsafe {
+        command.pre_exec(|| {
+            libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
+            libc::setrlimit(libc::RLIMIT_FSIZE, &libc::rlimit { rlim_cur: 1000, rlim_max: 1000 });
+            Ok(())
+        })
+    };
+    let output = command.current_dir(&program.directory).output().unwrap();
+    assert_eq!(Status::from(output.status), Status::Code(libc::EFBIG), "{output:?}");
+}
+
+#[test]
+fn a_timeout_ends_a_run_whose_standard_error_is_a_full_pipe() {
+    let program = Program::new(
+        "#include <stdio.h>\nint main(void) { for (;;) fprintf(stderr, \"%4096d\", 1); }",
+    );
+    let mut command = tool("timeout");
+    command.args(["--signal=KILL", "100", "gpu-loader", "--timeout", "2"]).arg(&program.image);
+    let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
+    assert_eq!(Status::from(child.wait().unwrap()), Status::Code(124));
 }

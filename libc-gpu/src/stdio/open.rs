@@ -21,6 +21,9 @@ pub const _IOLBF: c_int = 1;
 /// For `setvbuf`: at once.
 pub const _IONBF: c_int = 2;
 
+/// Those of a new file, less the umask.
+const PERMISSIONS: u32 = 0o666;
+
 /// A stream over a file of the host. With no room on the heap it is unbuffered.
 fn over_host(stream: Stream, mode: Mode) -> State {
     if mode.appends() && !mode.reads() {
@@ -33,7 +36,7 @@ fn over_host(stream: Stream, mode: Mode) -> State {
 
 fn open_path(path: Str<'_>, mode: Str<'_>) -> Result<State, Errno> {
     let mode = Mode::parse(mode)?;
-    Ok(over_host(host::open(path, mode.0, 0o666)?, mode))
+    Ok(over_host(host::open(path, mode.0, PERMISSIONS)?, mode))
 }
 
 #[inline(never)]
@@ -66,7 +69,7 @@ pub extern "C" fn fopen(path: Str<'_>, mode: Str<'_>) -> Option<&'static File> {
     new_stream(|| open_path(path, mode))
 }
 
-/// C17: points a stream at another file. With no path, the file stays and the mode changes.
+/// C17: points a stream and its descriptor at another file. With no path, the file stays and the mode changes.
 #[unsafe(no_mangle)]
 pub extern "C" fn freopen<'a>(
     path: Option<Str<'_>>,
@@ -74,11 +77,14 @@ pub extern "C" fn freopen<'a>(
     file: &'a File,
 ) -> Option<&'a File> {
     // C says to ignore a failure to flush or close.
-    let opened = match (path, detach(file).0) {
-        (None, Backend::Host(stream)) => Mode::parse(mode).map(|mode| over_host(stream, mode)),
-        (_, backend) => {
+    let opened = match (path, Mode::parse(mode), detach(file).0) {
+        (None, Ok(mode), Backend::Host(stream)) => Ok(over_host(stream, mode)),
+        (Some(path), Ok(mode), Backend::Host(stream)) => {
+            host::reopen(stream, path, mode.0, PERMISSIONS).map(|stream| over_host(stream, mode))
+        }
+        (_, parsed, backend) => {
             let _ = backend.close();
-            path.ok_or(EBADF).and_then(|path| open_path(path, mode))
+            parsed.and(path.ok_or(EBADF)).and_then(|path| open_path(path, mode))
         }
     };
     install(file, opened).map(Some).or_set_errno(None)

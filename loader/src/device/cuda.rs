@@ -260,8 +260,8 @@ unsafe impl Module for Cuda {
         32
     }
 
-    fn variable(&self, name: &str) -> Option<Range<u64>> {
-        self.loaded.as_ref()?.variable(name)
+    fn variable(&self, name: &str) -> Result<Option<Range<u64>>> {
+        self.loaded.as_ref().context(NOT_LOADED)?.variable(name)
     }
 
     fn read(&self, address: u64, into: &mut [u8]) -> Result<()> {

@@ -141,8 +141,8 @@ unsafe impl Module for Emulator {
         32
     }
 
-    fn variable(&self, name: &str) -> Option<Range<u64>> {
-        self.machine.variable(self.module?, name)
+    fn variable(&self, name: &str) -> Result<Option<Range<u64>>> {
+        Ok(self.module.and_then(|module| self.machine.variable(module, name)))
     }
 
     fn share(&mut self, size: usize) -> Result<SharedMemory> {

@@ -145,7 +145,7 @@ impl Hip {
         let rate = sys::hipDeviceAttribute_t::hipDeviceAttributeWallClockRate;
         // SAFETY: see the type.
         match fetch(|value| unsafe { sys::hipDeviceGetAttribute(value, rate, self.gpu.handle) }) {
-            Ok(kilohertz @ 1..) if self.variable(CLOCK_SYMBOL).is_some() => {
+            Ok(kilohertz @ 1..) if self.variable(CLOCK_SYMBOL)?.is_some() => {
                 self.set_variable(CLOCK_SYMBOL, &(kilohertz as u64 * 1000).to_le_bytes())
             }
             _ => Ok(()),
@@ -279,13 +279,16 @@ unsafe impl Module for Hip {
         self.lanes
     }
 
-    fn variable(&self, name: &str) -> Option<Range<u64>> {
-        let (name, mut size) = (CString::new(name).ok()?, 0);
+    fn variable(&self, name: &str) -> Result<Option<Range<u64>>> {
+        let (symbol, mut address, mut size) = (CString::new(name)?, std::ptr::null_mut(), 0);
         // SAFETY: see the type; the pointers are to locals.
-        let address = fetch(|address| unsafe {
-            sys::hipModuleGetGlobal(address, &mut size, self.module, name.as_ptr())
-        });
-        address.ok().map(|address| address as u64..address as u64 + size as u64)
+        match unsafe {
+            sys::hipModuleGetGlobal(&mut address, &mut size, self.module, symbol.as_ptr())
+        } {
+            hipError_t::hipErrorNotFound => return Ok(None),
+            status => check(status).with_context(|| format!("cannot look up `{name}`"))?,
+        }
+        Ok(Some(address as u64..address as u64 + size as u64))
     }
 
     fn read(&self, address: u64, into: &mut [u8]) -> Result<()> {

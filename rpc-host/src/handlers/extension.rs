@@ -25,7 +25,9 @@ pub(super) async fn call(request: &mut Request<'_>, opcode: Opcode) -> Result<()
     if opcode == Opcode::SYS_WRITE && calls.iter().all(|call| call.arguments[1] == NO_OFFSET) {
         let streams = calls.iter().map(|call| Stream(call.arguments[0]));
         let outcomes = batch::write_all(shared, streams.zip(inputs)).await;
-        answers.extend(outcomes.into_iter().map(|outcome| Ok(Answer::number(outcome?? as u64))));
+        answers.extend(
+            calls.iter().zip(outcomes).map(|(call, outcome)| Answer::written(call, outcome?)),
+        );
     } else {
         for (call, input) in calls.iter().zip(&inputs) {
             answers.push(match opcode.custom_number() {

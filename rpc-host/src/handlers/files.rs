@@ -33,7 +33,7 @@ pub(super) async fn write(
     let mut texts = request.receive_blobs().await?;
     texts.iter_mut().for_each(|text| text.extend(suffix));
     let outcomes = batch::write_all(request.shared, streams.into_iter().zip(texts)).await;
-    request.reply(outcomes, |outcome| Ok(outcome?.unwrap_or(0) as u64)).await
+    request.reply(outcomes, |outcome| Ok(outcome?.0 as u64)).await
 }
 
 async fn read_bytes(
@@ -93,7 +93,7 @@ pub(super) async fn close(request: &mut Request<'_>) -> Result<(), Cause> {
     let streams: Vec<Stream> = request.receive().await;
     // The standard streams stay open: LLVM's library has no way to learn that they are gone.
     let close = |stream: Stream| {
-        if stream.is_standard() { Ok(0_i64) } else { table.borrow_mut().close(stream).map(|()| 0) }
+        Ok(status(stream.is_standard() || table.borrow_mut().remove(stream)?.close().is_ok()))
     };
     request.reply(streams, close).await
 }

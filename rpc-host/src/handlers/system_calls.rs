@@ -8,7 +8,7 @@ use std::time::UNIX_EPOCH;
 
 use c_calendar::WallClock;
 use rpc_proto::Opcode;
-use rpc_proto::extension::{Call, FileStatus, NO_OFFSET, open_flags};
+use rpc_proto::extension::{Call, FileStatus, NO_OFFSET, WHOLE, open_flags};
 use rpc_proto::message::Stream;
 use rustix::buffer::spare_capacity;
 use rustix::fs::{self, Access, Mode, OFlags};
@@ -28,6 +28,14 @@ pub(super) struct Answer {
 impl Answer {
     pub(super) fn number(result: u64) -> Self {
         Self { result, output: Vec::new() }
+    }
+
+    /// A write fails if it has written nothing, or only a part of what must be whole.
+    pub(super) fn written(call: &Call, outcome: (usize, Option<Errno>)) -> Result<Self, Errno> {
+        match outcome {
+            (count, Some(errno)) if count == 0 || call.arguments[2] == WHOLE => Err(errno),
+            (count, _) => Ok(Self::number(count as u64)),
+        }
     }
 
     fn record(record: impl bytemuck::Pod) -> Self {
@@ -65,10 +73,9 @@ pub(super) async fn run(
     let mut streams = shared.streams.borrow_mut();
     let done = |()| Answer::default();
     match opcode {
-        Opcode::SYS_WRITE if second == NO_OFFSET => match streams.get(stream)?.write(input) {
-            (0, Some(errno)) => Err(errno),
-            (written, _) => Ok(Answer::number(written as u64)),
-        },
+        Opcode::SYS_WRITE if second == NO_OFFSET => {
+            Answer::written(call, streams.get(stream)?.write(input))
+        }
         Opcode::SYS_WRITE => Ok(Answer::number(rustix::io::pwrite(
             &streams.get(stream)?.file,
             input,
@@ -80,18 +87,22 @@ pub(super) async fn run(
             Ok(Answer::bytes(bytes))
         }
         Opcode::SYS_OPEN => {
-            let file = fs::open(
-                path(input),
-                host_flags(first as u32),
-                Mode::from_bits_truncate(second as u32),
-            )?;
-            Ok(Answer::number(streams.insert(HostFile::new(file.into())).0))
+            let (flags, mode) = (host_flags(first as u32), Mode::from_bits_truncate(second as u32));
+            let mut file = HostFile::new(fs::open(path(input), flags, mode)?.into());
+            file.never_waits = flags.contains(OFlags::NONBLOCK);
+            Ok(Answer::number(match streams.get(Stream(third)) {
+                Ok(replaced) => {
+                    *replaced = file;
+                    third
+                }
+                Err(_) => streams.insert(file).0,
+            }))
         }
         Opcode::SYS_TMPFILE => {
             let file: File = tempfile::tempfile().map_err(errno)?;
             Ok(Answer::number(streams.insert(HostFile::new(file)).0))
         }
-        Opcode::SYS_CLOSE => Ok(done(streams.close(stream)?)),
+        Opcode::SYS_CLOSE => streams.remove(stream)?.close().map(done),
         Opcode::SYS_SEEK => {
             streams.get(stream)?.seek(second as i64, third as i32).map(Answer::number)
         }

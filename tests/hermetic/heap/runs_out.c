@@ -1,7 +1,6 @@
 // A full heap gives NULL and ENOMEM. At least 87% of it is usable at each size, whatever size had
 // it before, and small blocks come back as one large one.
 // @run --heap-size 8M --threads 32
-// @protocols auto
 // @schedules converged
 #include <assert.h>
 #include <errno.h>

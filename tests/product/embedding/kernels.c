@@ -10,6 +10,15 @@ __gpu_kernel void greet(long number) { printf("module %ld\n", number); }
 
 __gpu_kernel void write_to_closed_pipe(long unused) { assert(puts("") == EOF && errno == EPIPE); }
 
+static FILE *kept;
+
+__gpu_kernel void keep_file(long unused) { assert(kept = fopen("kept", "w")); }
+
+__gpu_kernel void use_kept_file(long unused) {
+  for (int i = 0; i < 10; i++) assert(fopen("later", "w"));
+  assert(fputs("stray", kept) == EOF && errno == EBADF);
+}
+
 __gpu_kernel void call_opcodes(long unused) {
   int number = 1;
   assert(gpu_rpc_call(7, &number, sizeof number, NULL, 0) == -1 && errno == EINVAL);

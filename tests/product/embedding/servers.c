@@ -46,8 +46,12 @@ int main(int argc, char **argv) {
   CUmodule other = load(&contexts[1], 1);
   assert(!pipe(ends) && !close(ends[0]));
   gpu_rpc_server *server = gpu_rpc_attach(other, &(gpu_rpc_options){{0, ends[1], 2}});
-  assert(!launch(other, "write_to_closed_pipe", 0));
+  assert(!launch(other, "write_to_closed_pipe", 0) && !launch(other, "keep_file", 0));
   assert(gpu_rpc_detach(server, NULL) == GPU_RPC_NOT_STOPPED);
+
+  // A stream of its first server reaches no file of its second.
+  server = gpu_rpc_attach(other, NULL);
+  assert(!launch(other, "use_kept_file", 0) && gpu_rpc_detach(server, NULL) == GPU_RPC_NOT_STOPPED);
 
   for (int device = 0; device < 2; device++) {
     assert(!cuCtxSetCurrent(contexts[device]));
@@ -57,6 +61,8 @@ int main(int argc, char **argv) {
   }
   assert(gpu_rpc_detach(servers[0], &status) == GPU_RPC_BAD_REQUEST && strstr(gpu_rpc_error(), "not allowed"));
   assert(gpu_rpc_detach(servers[1], &status) == GPU_RPC_EXITED && status == 42);
+
+  assert(!gpu_rpc_attach(modules[1], NULL) && strstr(gpu_rpc_error(), "cannot look up"));
 
   // A new context works.
   assert(!cuDevicePrimaryCtxReset(1));

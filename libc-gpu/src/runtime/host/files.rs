@@ -18,6 +18,19 @@ pub fn open(path: Str<'_>, flags: c_int, mode: u32) -> Result<Stream, Errno> {
     call(Opcode::SYS_OPEN, [flags as u64, mode.into(), 0], path.bytes(), &mut []).map(Stream)
 }
 
+/// Closes `stream`, and opens `path` in its place. Under a stock server that gives another stream.
+pub fn reopen(stream: Stream, path: Str<'_>, flags: c_int, mode: u32) -> Result<Stream, Errno> {
+    // C says to ignore a failure to close.
+    if !is_extended() {
+        let _ = close(stream);
+        return stock::open(path, flags);
+    }
+    let arguments = [flags as u64, mode.into(), stream.0];
+    call(Opcode::SYS_OPEN, arguments, path.bytes(), &mut [])
+        .map(Stream)
+        .inspect_err(|_| _ = close(stream))
+}
+
 /// Closes `stream`.
 pub fn close(stream: Stream) -> Result<(), Errno> {
     if !is_extended() {

@@ -7,7 +7,9 @@ mod upload;
 
 use core::ffi::c_int;
 
-pub use files::{close, open, read, read_at, remove, rename, seek, write, write_all, write_at};
+pub use files::{
+    close, open, read, read_at, remove, rename, reopen, seek, write, write_all, write_at,
+};
 use rpc_proto::extension::Announcement;
 use rpc_proto::message::Stream;
 use rpc_proto::{Device, Endpoint, Opcode, Ours, Warp, Window};

@@ -3,7 +3,7 @@
 //! Every kernel that prints can reach this, and pays in registers for what is live across its calls.
 //! So the state stays in memory, behind `self`.
 
-use rpc_proto::extension::{Call, Extent, NO_OFFSET};
+use rpc_proto::extension::{Call, Extent, NO_OFFSET, WHOLE};
 use rpc_proto::message::Stream;
 use rpc_proto::{Opcode, PACKET_BYTES, Unit, WINDOW_BYTES};
 
@@ -42,7 +42,7 @@ impl Upload {
         let port = &mut self.port;
         if windows().is_some() {
             let (input, output) = (Extent::new(0, length as usize), Extent::new(0, 0));
-            port.packet().put(&Call { arguments: [stream.0, NO_OFFSET, 0], input, output });
+            port.packet().put(&Call { arguments: [stream.0, NO_OFFSET, WHOLE], input, output });
         } else {
             if let (_, Some(handle)) = stock::write_opcode(stream) {
                 port.packet().put(&handle);

@@ -97,7 +97,15 @@ impl File {
         if LOCKED_WRITERS.get() && ptr::eq(self, &STDIN) && STDOUT.dirty.get() {
             STDOUT.with(State::flush_line_buffer);
         }
-        self.with(work)
+        self.with(|state| {
+            // `work` may wait for ever, or abort, and then `exit` must not wait for this lock.
+            if state.holds_output() {
+                // The error indicator keeps a failure.
+                let _ = state.flush();
+                self.dirty.set(false);
+            }
+            work(state)
+        })
     }
 
     /// The error indicator.

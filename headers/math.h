@@ -432,7 +432,6 @@ void sincosf16(_Float16 __x, _Float16 *__sine, _Float16 *__cosine);
 #endif
 
 #if __LIBC_GPU_EXTENSIONS
-extern int signgam;
 double lgamma_r(double __x, int *__sign);
 float lgammaf_r(float __x, int *__sign);
 long double lgammal_r(long double __x, int *__sign);
@@ -528,6 +527,17 @@ __LIBC_GPU_END
 #define M_2_SQRTPI 1.12837916709551257390
 #define M_SQRT2 1.41421356237309504880
 #define M_SQRT1_2 0.707106781186547524401
+#endif
+
+#if __LIBC_GPU_EXTENSIONS
+__LIBC_GPU_BEGIN
+extern int signgam __asm__("__signgam");
+__LIBC_GPU_END
+#endif
+
+#ifdef __cplusplus
+/* For `abs`. */
+#include <stdlib.h>
 #endif
 
 #endif

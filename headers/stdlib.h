@@ -119,6 +119,19 @@ __LIBC_GPU_END
 #endif
 #endif
 
+#if defined(__cplusplus) && __cplusplus >= 201103L
+/* Without C++'s overloads, these would be cut to an `int`. As templates they yield to a program's own. */
+__LIBC_GPU_BEGIN
+extern "C++" {
+template <typename = void> long abs(long __value) { return __builtin_labs(__value); }
+template <typename = void> long long abs(long long __value) { return __builtin_llabs(__value); }
+template <typename = void> float abs(float __value) { return __builtin_fabsf(__value); }
+template <typename = void> double abs(double __value) { return __builtin_fabs(__value); }
+template <typename = void> long double abs(long double __value) { return __builtin_fabs(__value); }
+}
+__LIBC_GPU_END
+#endif
+
 #if __LIBC_GPU_EXTENSIONS
 #include <alloca.h>
 #include <sys/wait.h>

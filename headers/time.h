@@ -73,9 +73,6 @@ typedef void *locale_t;
 #define CLOCK_PROCESS_CPUTIME_ID 2
 #define CLOCK_THREAD_CPUTIME_ID 3
 #define CLOCK_MONOTONIC_RAW 4
-extern char *tzname[2];
-extern long timezone;
-extern int daylight;
 int clock_gettime(clockid_t __clock, struct timespec *__time);
 int clock_getres(clockid_t __clock, struct timespec *__unit);
 int nanosleep(const struct timespec *__duration, struct timespec *__remaining);
@@ -89,5 +86,13 @@ __LIBC_GPU_END
 /* End of generated declarations. */
 
 #define CLOCKS_PER_SEC ((clock_t)1000000)
+
+#if __LIBC_GPU_EXTENSIONS
+__LIBC_GPU_BEGIN
+extern char *tzname[2] __asm__("__tzname");
+extern long timezone __asm__("__timezone");
+extern int daylight __asm__("__daylight");
+__LIBC_GPU_END
+#endif
 
 #endif

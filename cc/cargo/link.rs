@@ -55,7 +55,8 @@ pub fn run(arguments: &[OsString]) -> Result<()> {
     let exported = own
         .lines()
         .filter(|name| !name.starts_with("_R") && !name.ends_with(':') && !name.is_empty());
-    let kept: Vec<&str> = exported.chain(ROOTS).chain(fixes::FOR_THE_HOST).collect();
+    let casts = fixes::WIDE_CASTS.map(|(_, function)| function);
+    let kept: Vec<&str> = exported.chain(ROOTS).chain(casts).chain(fixes::FOR_THE_HOST).collect();
     let mut link = llvm("llvm-link")?;
     run_command(
         link.arg("--ignore-non-bitcode")

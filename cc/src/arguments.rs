@@ -1,8 +1,9 @@
 //! The little that the driver must understand of clang's command line.
 
 use std::ffi::{OsStr, OsString};
-use std::os::unix::ffi::OsStrExt;
-use std::path::PathBuf;
+use std::fs;
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -28,6 +29,7 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     pub(crate) fn read(arguments: Vec<OsString>) -> Result<Self> {
+        let arguments = expand(arguments, 0)?;
         let mut this = Self {
             for_clang: Vec::new(),
             processor: Target::Nvptx.baseline(),
@@ -58,6 +60,11 @@ impl Arguments {
                 }
                 ("--target", name) if !this.offloads => triple = Some(target_named(name)?),
                 ("--heap-arena", size) => this.heap_arena = Some(arena_size(size)?),
+                // The archives are bitcode, so every link uses full LTO.
+                ("-flto" | "-fno-lto", _) if !this.offloads => {}
+                ("-shared" | "-r", _) if !this.offloads => {
+                    bail!("a GPU has no use for {text}: put the objects in a static library")
+                }
                 ("-nostartfiles", _) if !this.offloads => this.start_files = false,
                 ("-nodefaultlibs" | "-nolibc", _) if !this.offloads => {
                     this.default_libraries = false
@@ -84,6 +91,10 @@ impl Arguments {
             has_openmp || !this.offloads,
             "--offload-arch needs -fopenmp; for a program that runs on the GPU alone, use -march or -mcpu"
         );
+        ensure!(
+            this.offloads || !has_openmp,
+            "-fopenmp needs a GPU for its target regions, as in --offload-arch=sm_90"
+        );
         this.links = has_input && !stops_early;
         this.processor = match (processor, triple) {
             (Some(processor), Some(target)) if processor.target != target => {
@@ -97,6 +108,25 @@ impl Arguments {
         };
         Ok(this)
     }
+}
+
+/// Replaces each `@FILE` by the words in that file. As with clang, one that names no file stays.
+fn expand(arguments: Vec<OsString>, depth: u32) -> Result<Vec<OsString>> {
+    let mut all: Vec<OsString> = Vec::new();
+    for argument in arguments {
+        let file = argument.as_bytes().strip_prefix(b"@").map(OsStr::from_bytes).map(Path::new);
+        let Some(file) = file.filter(|file| file.exists()) else {
+            all.push(argument);
+            continue;
+        };
+        let name = file.display();
+        ensure!(depth < 16, "the response file {name} includes itself");
+        let text = fs::read(file).with_context(|| format!("cannot read {name}"))?;
+        let words = shlex::bytes::split(&text)
+            .with_context(|| format!("{name} ends inside a quotation"))?;
+        all.extend(expand(words.into_iter().map(OsString::from_vec).collect(), depth + 1)?);
+    }
+    Ok(all)
 }
 
 fn arena_size(text: &str) -> Result<u64> {

@@ -2,12 +2,15 @@
 
 mod arena;
 mod arguments;
+mod cmake;
+mod link;
 mod math;
 mod openmp;
 mod prefix;
 mod undefined;
 
 use std::ffi::OsString;
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
 
@@ -33,16 +36,19 @@ pub fn run(arguments: Vec<OsString>) -> Result<ExitStatus> {
     let arena = arena.as_ref().map(|object| object.path());
 
     let mut command = Command::new(&clang);
+    let is_watched = arguments.links && target == Target::Nvptx;
+    if is_watched && io::stderr().is_terminal() {
+        command.arg("-fcolor-diagnostics");
+    }
     if arguments.offloads {
         openmp::flags(&mut command, &arguments, &prefix, arena)?;
     } else {
         device_flags(&mut command, &arguments, &prefix, arena);
     }
-    let status = command.status().with_context(|| format!("cannot run {}", clang.display()))?;
-    if status.success() && arguments.links && !arguments.offloads && target == Target::Nvptx {
-        undefined::check(&arguments.output)?;
+    if is_watched {
+        return link::run(&mut command, &arguments.output, !arguments.offloads);
     }
-    Ok(status)
+    command.status().with_context(|| format!("cannot run {}", clang.display()))
 }
 
 fn device_flags(command: &mut Command, arguments: &Arguments, prefix: &Path, arena: Option<&Path>) {

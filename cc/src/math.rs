@@ -17,12 +17,18 @@ const REDIRECTED: [(&str, &str, &str, &str); 6] = [
 
 /// clang calls a function that may set `errno`. Behind `-Xclang`, this outlasts `-ffast-math` and
 /// `-fno-math-errno`, and leaves the rest of their meaning alone.
-pub(crate) const KEEP_CALLS: &str = "-fmath-errno";
+const KEEP_CALLS: &str = "-fmath-errno";
+const KEEP_MODF: [&str; 3] = ["-fno-builtin-modf", "-fno-builtin-modff", "-fno-builtin-modfl"];
+
+/// What the device's half of an OpenMP program needs. It must follow the user's flags.
+pub(crate) fn offload_flags() -> impl Iterator<Item = &'static str> {
+    [KEEP_CALLS].into_iter().chain(KEEP_MODF).flat_map(|flag| ["-Xarch_device", flag])
+}
 
 /// What clang needs to compile maths, whatever the user's flags are.
 pub(crate) fn compile_flags() -> Vec<String> {
     let mut flags = vec!["-Xclang".to_owned(), KEEP_CALLS.to_owned()];
-    flags.extend(["modf", "modff", "modfl"].map(|name| format!("-fno-builtin-{name}")));
+    flags.extend(KEEP_MODF.map(str::to_owned));
     // A builtin needs no header, so each macro declares its function for itself.
     flags.extend(REDIRECTED.map(|(name, symbol, result, parameters)| {
         let local = format!("__libc_gpu_{name}");

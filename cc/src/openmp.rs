@@ -22,13 +22,7 @@ pub(crate) fn flags(
         PathBuf::from(output(Command::new(find_clang()?).arg("-print-resource-dir"))?.trim_end());
 
     command.arg("--start-no-unused-arguments").arg(format!("--offload-arch={}", processor.name));
-    command.args([
-        "-nogpulib",
-        "-nogpuinc",
-        "-foffload-lto",
-        "-Xarch_device",
-        crate::math::KEEP_CALLS,
-    ]);
+    command.args(["-nogpulib", "-nogpuinc", "-foffload-lto"]);
     command.args(["-Xarch_device", "-fno-builtin-printf"]);
     // These make `stdout` the device's. `-nogpuinc` has left them out.
     command.arg("-isystem").arg(resources.join("include/llvm_libc_wrappers"));
@@ -39,6 +33,8 @@ pub(crate) fn flags(
         command.args(["-gline-tables-only", "-O0"]);
     }
     command.arg("--end-no-unused-arguments").args(&arguments.for_clang);
+    command.arg("--start-no-unused-arguments").args(crate::math::offload_flags());
+    command.arg("--end-no-unused-arguments");
     if !arguments.links {
         return Ok(());
     }
@@ -49,6 +45,8 @@ pub(crate) fn flags(
     options.extend(["libm.a", "libc.a"].map(|archive| libraries.join(archive).into()));
     options.push(device_runtime(processor.target, &resources, &libraries)?.into());
     options.extend(crate::linker_options(processor.target).iter().map(OsString::from));
+    // To run a generic-mode region on all threads, LLVM would put barriers inside our functions.
+    options.push("--plugin-opt=-openmp-opt-disable-spmdization".into());
     if let Some(ptx) = ptx {
         options.push(format!("--plugin-opt=-mattr=+ptx{ptx}").into());
         ensure!(

@@ -1,33 +1,41 @@
 //! Undefined symbols. clang leaves them in the PTX for the driver to resolve, which would turn a
 //! missing function into a failure at load time and make every configure check succeed.
 
-use std::fs;
-use std::path::Path;
+use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, ensure};
 
-/// Fails, and deletes the image, if it uses anything that it does not define.
-pub(crate) fn check(image: &Path) -> Result<()> {
-    // There is nothing to read after `-###` or `-o /dev/null`.
-    if !image.is_file() {
-        return Ok(());
-    }
-    let ptx = fs::read(image).with_context(|| format!("cannot read {}", image.display()))?;
-    let ptx = String::from_utf8_lossy(&ptx);
+/// Fails if the image uses anything that it does not define.
+pub(crate) fn check(ptx: &str) -> Result<()> {
     let missing: Vec<&str> = ptx.lines().filter_map(external_name).collect();
-    if missing.is_empty() {
-        return Ok(());
+    ensure!(missing.is_empty(), "undefined reference to `{}`", missing.join("`, `"));
+    let weak = undefined_weak_functions(ptx);
+    ensure!(
+        weak.is_empty(),
+        "undefined reference to `{}`: in PTX, a weak function cannot be null",
+        weak.join("`, `")
+    );
+    Ok(())
+}
+
+fn undefined_weak_functions(ptx: &str) -> Vec<&str> {
+    let mut is_defined: BTreeMap<&str, bool> = BTreeMap::new();
+    for function in ptx.split("\n.weak .func").skip(1) {
+        if let Some(name) = function.lines().next().and_then(declared_name) {
+            *is_defined.entry(name).or_default() |=
+                function.matches([';', '{']).next() == Some("{");
+        }
     }
-    fs::remove_file(image).with_context(|| format!("cannot delete {}", image.display()))?;
-    bail!("undefined reference to `{}`", missing.join("`, `"))
+    is_defined.into_iter().filter_map(|(name, is_defined)| (!is_defined).then_some(name)).collect()
 }
 
 fn external_name(line: &str) -> Option<&str> {
     let declaration = line.strip_prefix(".extern ")?;
     // The size of such an array comes with the launch.
-    if declaration.starts_with(".shared") {
-        return None;
-    }
+    if declaration.starts_with(".shared") { None } else { declared_name(declaration) }
+}
+
+fn declared_name(declaration: &str) -> Option<&str> {
     let after_result = declaration.split_once(')').map_or(declaration, |(_, rest)| rest);
     after_result.split(['[', '(', ';']).next()?.split_whitespace().last()
 }

@@ -32,6 +32,11 @@ pub fn fork_for_each(first: u64, count: u64) -> Result<u64> {
             crate::say(format!(
                 "gpu-loader: seed {seed} fails ({status}); repeat it with --schedule random --seed {seed}"
             ));
+            if seed != first && start.is_none() {
+                crate::say(
+                    "gpu-loader: if it reads standard input, make that a file: earlier seeds have used up this one",
+                );
+            }
             match status.signal() {
                 Some(libc::SIGABRT) => std::process::abort(),
                 signal => crate::exit(status.code().unwrap_or(128 + signal.unwrap_or(0))),

@@ -67,6 +67,8 @@ opcodes! {
     SYS_IGNORE_SIGPIPE = 17,
     /// Makes the file of stream `[0]` `[1]` bytes long.
     SYS_TRUNCATE = 18,
+    /// Fails unless stream `[0]` allows the access in flags `[1]`, and makes it append if they say so.
+    SYS_ADOPT = 19,
 }
 
 /// In place of an offset: use the stream's position, and advance it.

@@ -26,7 +26,8 @@ fn configure(target: Target, source: &Path, build: &Path) -> Command {
 #[test]
 fn cmake_builds_and_tests_an_unchanged_project() {
     let build = tempfile::Builder::new().prefix("a build").tempdir().unwrap();
-    succeed(&mut configure(Target::Nvptx, &xtask::root().join("examples/cmake"), build.path()));
+    let mut cmake = configure(Target::Nvptx, &xtask::root().join("examples/cmake"), build.path());
+    succeed(cmake.arg("-DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON"));
     succeed(tool("cmake").arg("--build").arg(build.path()));
     let report = succeed(tool("ctest").args(["-j2", "--verbose", "--test-dir"]).arg(build.path()));
     assert_eq!(report.matches("right sum").count(), 1 + 2 * 32, "{report}");
@@ -41,10 +42,12 @@ const CHECKS: &str = r#"
     check_function_exists(fork NO_FUNCTION)
     check_symbol_exists(sin math.h SYMBOL)
     check_symbol_exists(fork unistd.h NO_SYMBOL)
+    include(CheckTypeSize)
+    check_type_size("short[3]" SIZE)
     find_path(NO_HEADER pthread.h)
     find_library(MATH m REQUIRED)
     try_run(STATUS COMPILES "${CMAKE_BINARY_DIR}" "${CMAKE_SOURCE_DIR}/seven.c")
-    message("[${FUNCTION}|${NO_FUNCTION}|${SYMBOL}|${NO_SYMBOL}|${NO_HEADER}|${STATUS}|${CMAKE_SIZEOF_VOID_P}|${CMAKE_C_COMPILER_ID}]")
+    message("[${FUNCTION}|${NO_FUNCTION}|${SYMBOL}|${NO_SYMBOL}|${NO_HEADER}|${STATUS}|${SIZE}|${CMAKE_SIZEOF_VOID_P}|${CMAKE_C_COMPILER_ID}]")
 "#;
 
 #[test]
@@ -60,7 +63,7 @@ fn cmakes_checks_tell_the_truth_and_the_users_emulator_wins() {
             configure(target, source.path(), &source.path().join(target.triple())).args(flags),
         );
         assert!(
-            report.contains(&format!("[1||1||NO_HEADER-NOTFOUND|{status}|8|Clang]")),
+            report.contains(&format!("[1||1||NO_HEADER-NOTFOUND|{status}|6|8|Clang]")),
             "{report}"
         );
     }

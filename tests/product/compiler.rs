@@ -37,6 +37,11 @@ fn it_compiles_archives_and_links_in_steps() {
     compile_in(at, &["-Werror", "main.o", "-L.", "-lpart", "-lm"]);
     assert_eq!(run(loader().arg(at.join("a.out"))).status, Status::Code(42));
 
+    fs::write(at.join("flags"), "-Werror -flto=thin -c\n-DMORE=3 'my main.c' -o other.o").unwrap();
+    compile_in(at, &["@flags"]);
+    compile_in(at, &["-fno-lto", "other.o", "part.o"]);
+    assert_eq!(run(loader().arg(at.join("a.out"))).status, Status::Code(43));
+
     assert!(compile_in(at, &["--version"]).contains("clang version"));
     assert_eq!(
         Path::new(compile_in(at, &["--print-sysroot"]).trim()),
@@ -73,6 +78,8 @@ fn mistakes_are_named() {
     assert_fails(&compiler(&["-march=sm_52", "a.c"]), 1, "sm_70 or later");
     assert_fails(&compiler(&["-march=native", "a.c"]), 1, "`native` is not a GPU");
     assert_fails(&compiler(&["--target=amdgcn-amd-amdhsa", "a.c"]), 1, "-mcpu=gfx90a");
+    assert_fails(&compiler(&["-shared", "a.c"]), 1, "static library");
+    assert_fails(&compiler(&["-fopenmp", "a.c"]), 1, "--offload-arch");
     assert_fails(&compiler(&["missing.c"]), 1, "missing.c");
     assert_fails(&run(prefix().compiler().env("PATH", "").arg("a.c")), 1, "install clang 22");
     assert_fails(
@@ -80,4 +87,45 @@ fn mistakes_are_named() {
         1,
         "install clang 22",
     );
+}
+
+#[test]
+fn what_ptx_cannot_hold_fails_the_link_and_leaves_no_image() {
+    for (source, message) in [
+        ("_Atomic __int128 wide; int main(void) { return ++wide; }", "this GPU cannot do"),
+        (
+            "int maybe(void) __attribute__((weak)); int main(void) { return maybe ? maybe() : 0; }",
+            "undefined reference to `maybe`",
+        ),
+        ("void *volatile self = (void *)&self; int main(void) { return !self; }", "at run time"),
+    ] {
+        let directory = tempfile::tempdir().unwrap();
+        let file = directory.path().join("program.c");
+        fs::write(&file, source).unwrap();
+        let outcome = run(prefix().compiler().arg("-fno-crash-diagnostics").arg(file));
+        assert_fails(&outcome, 1, message);
+        assert!(outcome.files.is_empty(), "{source}");
+    }
+}
+
+#[test]
+fn the_library_leaves_a_strict_programs_variables_alone() {
+    let source = r#"
+        #include <math.h>
+        #include <time.h>
+        volatile char daylight = 1, timezone = 2, tzname = 4, signgam = 8;
+        void tzset(void) { daylight = 0; }
+        int main(void) {
+          localtime(&(time_t){0}), lgamma(timezone);
+          return daylight + timezone + tzname + signgam;
+        }"#;
+    assert_eq!(Program::with_flags(source, &["-std=c99"]).run("").status, Status::Code(15));
+}
+
+#[test]
+fn abs_keeps_its_arguments_type_in_cxx() {
+    let source = r#"
+        #include <math.h>
+        int main() { return (abs(-2.5) == 2.5) + (abs(-5000000000) == 5000000000) + abs(-40); }"#;
+    assert_eq!(Program::with_flags(source, &["-xc++"]).run("").status, Status::Code(42));
 }

@@ -129,6 +129,13 @@ fn generic_regions_in_cxx_run_on_two_devices() {
 
 #[test]
 #[cfg_attr(no_cuda_tools, ignore = "NVIDIA's tools are missing")]
+fn optimised_regions_print_schedule_and_compute() {
+    let outcome = App::new(&source("optimised.c"), "-O2 -ffast-math -lm").run(&[]);
+    assert_eq!(outcome.stdout, "before\n49800 1 0.5 0.841471 2.718282\n", "{outcome:?}");
+}
+
+#[test]
+#[cfg_attr(no_cuda_tools, ignore = "NVIDIA's tools are missing")]
 fn what_is_missing_is_named() {
     let compile = |flags: &str| run(tool("gpu-cc").args(flags.split(' ')).arg(source("assert.c")));
     assert_fails(&compile("--offload-arch=sm_90"), 1, "needs -fopenmp");

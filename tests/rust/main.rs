@@ -45,6 +45,8 @@ fn values() {
     assert!(wide.as_ptr().is_aligned() && wide[8].0 == 8 && wide[0].0 == 0);
     let boxed: Box<dyn Fn(u128) -> u128> = Box::new(|number| number / 3);
     println!("{} {}", boxed(black_box(u128::MAX)), dbg!(black_box(1e22) % 7.0));
+    assert!(black_box(1e30_f64) as u128 == 1e30_f64 as u128 && black_box(-1.0_f32) as u128 == 0);
+    assert!(black_box(f64::NAN) as i128 == 0 && black_box(f32::MIN) as i128 == i128::MIN);
 
     let start = clock::Instant::now();
     clock::sleep(Duration::from_millis(2));

@@ -14,6 +14,14 @@ pub const FOR_THE_HOST: [&str; 7] = [
     "__fini_array_",
 ];
 
+/// LLVM's operations for Rust's `as` from a float to 128 bits, each with the library's function for it.
+pub const WIDE_CASTS: [(&str, &str); 4] = [
+    ("@llvm.fptosi.sat.i128.f32(", "__fixsfti"),
+    ("@llvm.fptosi.sat.i128.f64(", "__fixdfti"),
+    ("@llvm.fptoui.sat.i128.f32(", "__fixunssfti"),
+    ("@llvm.fptoui.sat.i128.f64(", "__fixunsdfti"),
+];
+
 /// Corrects a module of rustc's that no optimiser has seen.
 pub fn apply(module: &mut Module, target: Target) {
     module.trailer.iter_mut().for_each(forget_processor);
@@ -25,6 +33,7 @@ pub fn apply(module: &mut Module, target: Target) {
         for line in &mut symbol.body {
             scope_read_modify_write(line, target);
             call_for_remainder(line);
+            call_for_wide_cast(line);
         }
     }
 }
@@ -167,5 +176,12 @@ fn call_for_remainder(line: &mut String) {
                 "{result} = call {kind} @{function}({kind} {operands}) nobuiltin{metadata}"
             );
         }
+    }
+}
+
+/// The back end crashes on these casts. The library's functions saturate as they do.
+fn call_for_wide_cast(line: &mut String) {
+    if let Some((cast, function)) = WIDE_CASTS.iter().find(|(cast, _)| line.contains(cast)) {
+        *line = line.replace(cast, &format!("@{function}("));
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result};
-use gpu_toolchain::ir::Module;
+use gpu_toolchain::ir::{Module, Symbol};
 use gpu_toolchain::process::{output, run};
 use gpu_toolchain::{Target, fixes, llvm};
 
@@ -52,6 +52,8 @@ fn adapt(text: &str) -> Result<Module> {
         ", i32 %strict",
     );
 
+    keep_loop_table(&mut module)?;
+
     let mut clang = llvm("clang")?;
     let empty = output(clang.args(Target::Nvptx.baseline().flags()).args([
         "-S",
@@ -65,4 +67,26 @@ fn adapt(text: &str) -> Result<Module> {
     module.preamble.splice(0..0, Module::parse(&empty).preamble);
     module.trailer.iter_mut().for_each(fixes::forget_processor);
     Ok(module)
+}
+
+/// For a dynamic schedule, the first thread allocates a table with an entry for each thread. One that
+/// comes later skips the barrier at which the others wait. A table that is always there needs none.
+fn keep_loop_table(module: &mut Module) -> Result<()> {
+    const LOAD: &str = " = load ptr, ptr addrspace(3) @_ZL9ThreadDST,";
+    for line in module.symbols.iter_mut().flat_map(|symbol| &mut symbol.body) {
+        if let Some((result, _)) = line.split_once(LOAD) {
+            *line = format!("{result} = addrspacecast ptr addrspace(3) @loop_table to ptr");
+        }
+    }
+    let table = "@loop_table = internal addrspace(3) global [1024 x ptr] undef, align 8";
+    module.symbols.push(Symbol::new(table.to_owned()));
+    // From its first barrier on, it frees the table.
+    let end = module.symbols.iter_mut().find(|symbol| symbol.name == "__kmpc_dispatch_deinit");
+    let body = &mut end.context("the runtime has no __kmpc_dispatch_deinit")?.body;
+    let barrier = body.iter().position(|line| line.contains("@llvm.nvvm.barrier"));
+    body.splice(
+        barrier.context("__kmpc_dispatch_deinit has no barrier")?..,
+        ["  ret void".to_owned()],
+    );
+    Ok(())
 }

@@ -187,8 +187,8 @@ impl<'format, U: Copy + Into<u32>> Pieces<'format, U> {
                 b' ' => flags.with(Flags::SPACE),
                 b'#' => flags.with(Flags::ALTERNATE),
                 b'0' => flags.with(Flags::ZERO),
-                // The C locale has no thousands separator.
-                b'\'' => flags,
+                // Our locales have no thousands separator, and no digits of their own.
+                b'\'' | b'I' => flags,
                 _ => break,
             };
             self.advance();
@@ -205,7 +205,8 @@ impl<'format, U: Copy + Into<u32>> Pieces<'format, U> {
     }
 
     fn length_modifier(&mut self) -> Result<u8, Error> {
-        let Some(letter @ (b'h' | b'l' | b'j' | b'z' | b't' | b'L' | b'q' | b'w')) = self.peek()
+        let Some(letter @ (b'h' | b'l' | b'j' | b'z' | b'Z' | b't' | b'L' | b'q' | b'w')) =
+            self.peek()
         else {
             return Ok(32);
         };

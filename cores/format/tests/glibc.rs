@@ -143,6 +143,7 @@ fn integers() {
         compare!(format!("<%{}{length}{conversion}>", modifiers(&mut rng, 70)), value);
         compare!(format!("%{}p", modifiers(&mut rng, 70)), value);
     }
+    compare!("%Zu %I5d %qd", u64::MAX, 2_i32, i64::MIN);
     compare!("%ld %d %hhd", i64::MIN, i32::MIN, 128_i32);
 }
 

@@ -68,7 +68,8 @@ impl Float for f32 {
 
     #[inline(always)]
     fn widen(self) -> f64 {
-        self.into()
+        // In a debug build `into` casts to 128 bits, and that cast calls this.
+        self as f64
     }
 
     #[inline(always)]

@@ -7,15 +7,17 @@ use core::sync::atomic::{AtomicI32, Ordering};
 use super::report;
 use crate::runtime::ffi::c_longdouble;
 
-/// POSIX: the sign of the gamma function in the last call of `lgamma` by any thread.
+/// The sign of the gamma function in the last call of `lgamma` by any thread. ISO C leaves the
+/// name `signgam` to the program, so `math.h` maps that to this one.
+#[doc(hidden)]
 #[unsafe(no_mangle)]
-pub static mut signgam: c_int = 0;
+pub static mut __signgam: c_int = 0;
 
 #[inline(always)]
 fn set_signgam(sign: c_int) {
     // SAFETY: the variable is an aligned `int`, which the library only stores to, and atomically.
     // ORDERING: it publishes nothing. It is atomic so that calls by many threads are no race.
-    unsafe { AtomicI32::from_ptr(&raw mut signgam) }.store(sign, Ordering::Relaxed);
+    unsafe { AtomicI32::from_ptr(&raw mut __signgam) }.store(sign, Ordering::Relaxed);
 }
 
 macro_rules! reentrant {

@@ -34,6 +34,14 @@ fn over_host(stream: Stream, mode: Mode) -> State {
     State::new(Backend::Host(stream), mode, buffer)
 }
 
+/// As [`over_host`], for a file that was opened with a mode of its own. A stock server cannot tell.
+fn adopt(stream: Stream, mode: Mode) -> Result<State, Errno> {
+    if host::is_extended() {
+        host::call(Opcode::SYS_ADOPT, [stream.0, mode.0 as u64, 0], &[], &mut [])?;
+    }
+    Ok(over_host(stream, mode))
+}
+
 fn open_path(path: Str<'_>, mode: Str<'_>) -> Result<State, Errno> {
     let mode = Mode::parse(mode)?;
     Ok(over_host(host::open(path, mode.0, PERMISSIONS)?, mode))
@@ -69,7 +77,8 @@ pub extern "C" fn fopen(path: Str<'_>, mode: Str<'_>) -> Option<&'static File> {
     new_stream(|| open_path(path, mode))
 }
 
-/// C17: points a stream and its descriptor at another file. With no path, the file stays and the mode changes.
+/// C17: points a stream and its descriptor at another file. With no path, the file stays and
+/// the mode changes, if the file was opened for that access.
 #[unsafe(no_mangle)]
 pub extern "C" fn freopen<'a>(
     path: Option<Str<'_>>,
@@ -78,7 +87,9 @@ pub extern "C" fn freopen<'a>(
 ) -> Option<&'a File> {
     // C says to ignore a failure to flush or close.
     let opened = match (path, Mode::parse(mode), detach(file).0) {
-        (None, Ok(mode), Backend::Host(stream)) => Ok(over_host(stream, mode)),
+        (None, Ok(mode), Backend::Host(stream)) => {
+            adopt(stream, mode).inspect_err(|_| _ = host::close(stream))
+        }
         (Some(path), Ok(mode), Backend::Host(stream)) => {
             host::reopen(stream, path, mode.0, PERMISSIONS).map(|stream| over_host(stream, mode))
         }
@@ -94,11 +105,8 @@ pub extern "C" fn freopen<'a>(
 #[unsafe(no_mangle)]
 pub extern "C" fn fdopen(descriptor: c_int, mode: Str<'_>) -> Option<&'static File> {
     new_stream(|| {
-        let (mode, stream) = (Mode::parse(mode)?, unistd::stream_of(descriptor)?);
-        if host::is_extended() {
-            host::call(Opcode::SYS_FSTAT, [stream.0, 0, 0], &[], &mut [])?;
-        }
-        Ok(over_host(stream, mode))
+        let mode = Mode::parse(mode)?;
+        adopt(unistd::stream_of(descriptor)?, mode)
     })
 }
 

@@ -83,7 +83,7 @@ pub extern "C" fn gmtime(time: &time_t) -> *mut tm {
 /// C17: as `tzset` and `localtime_r`, into a date that all threads share.
 #[unsafe(no_mangle)]
 pub extern "C" fn localtime(time: &time_t) -> *mut tm {
-    zone::tzset();
+    zone::refresh();
     // SAFETY: that is a date.
     unsafe { deliver(tm::local(zone::at(*time)), (&raw mut SHARED).cast()) }
 }
@@ -91,7 +91,7 @@ pub extern "C" fn localtime(time: &time_t) -> *mut tm {
 /// C17: finds the time of a date in the local zone, and brings its fields into range.
 #[unsafe(no_mangle)]
 pub extern "C" fn mktime(date: &mut tm) -> time_t {
-    zone::tzset();
+    zone::refresh();
     let found = zone::when(date.fields().wall_clock());
     tm::local(found).map(|normal| *date = normal).map(|()| found.time).or_set_errno(-1)
 }

@@ -15,19 +15,30 @@ use crate::runtime::host;
 use crate::runtime::sync::Mutex;
 use crate::stdlib::getenv;
 
-/// POSIX: the names of standard time and of daylight saving time, after `tzset`.
+// ISO C leaves the names of these three to the program, so `time.h` maps POSIX's names to ours.
+
+/// The names of standard time and of daylight saving time, after `tzset`.
+#[doc(hidden)]
 #[unsafe(no_mangle)]
-pub static mut tzname: [*mut c_char; 2] = [c"GMT".as_ptr().cast_mut(); 2];
-/// POSIX: the seconds by which standard time is behind UTC, after `tzset`.
+pub static mut __tzname: [*mut c_char; 2] = [c"GMT".as_ptr().cast_mut(); 2];
+/// The seconds by which standard time is behind UTC, after `tzset`.
+#[doc(hidden)]
 #[unsafe(no_mangle)]
-pub static mut timezone: c_long = 0;
-/// POSIX: whether the zone ever has daylight saving time, after `tzset`.
+pub static mut __timezone: c_long = 0;
+/// Whether the zone ever has daylight saving time, after `tzset`.
+#[doc(hidden)]
 #[unsafe(no_mangle)]
-pub static mut daylight: c_int = 0;
+pub static mut __daylight: c_int = 0;
 
 /// POSIX: sets `tzname`, `timezone` and `daylight` from `TZ`, unless that is as it was last time.
 #[unsafe(no_mangle)]
 pub extern "C" fn tzset() {
+    refresh();
+}
+
+/// What `tzset` does, under a name that no program can replace.
+#[inline(never)]
+pub(super) fn refresh() {
     static HASH_OF_LAST: AtomicU64 = AtomicU64::new(0);
     static WRITER: Mutex<()> = Mutex::new(());
     let mix = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3);
@@ -42,9 +53,9 @@ pub extern "C" fn tzset() {
         if !is_current() {
             // SAFETY: the lock is held, and a program that changes `TZ` does not read them meanwhile.
             unsafe {
-                tzname = [keep(standard.name), keep(summer.name)];
-                timezone = -c_long::from(standard.offset);
-                daylight = summer.is_dst as c_int;
+                __tzname = [keep(standard.name), keep(summer.name)];
+                __timezone = -c_long::from(standard.offset);
+                __daylight = summer.is_dst as c_int;
             }
             // ORDERING: as above.
             HASH_OF_LAST.store(hash, Release);

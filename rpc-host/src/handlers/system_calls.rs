@@ -98,6 +98,7 @@ pub(super) async fn run(
                 Err(_) => streams.insert(file).0,
             }))
         }
+        Opcode::SYS_ADOPT => adopt(&streams.get(stream)?.file, host_flags(second as u32)).map(done),
         Opcode::SYS_TMPFILE => {
             let file: File = tempfile::tempfile().map_err(errno)?;
             Ok(Answer::number(streams.insert(HostFile::new(file)).0))
@@ -141,6 +142,18 @@ pub(super) async fn run(
         }
         Opcode::SYS_TIME_ZONE => Ok(Answer::record(shared.zones.borrow_mut().get(input).latest())),
         _ => Err(Errno::NOSYS),
+    }
+}
+
+fn adopt(file: &File, wanted: OFlags) -> Result<(), Errno> {
+    let flags = fs::fcntl_getfl(file)?;
+    if ![OFlags::RDWR, wanted & OFlags::ACCMODE].contains(&(flags & OFlags::ACCMODE)) {
+        return Err(Errno::INVAL);
+    }
+    if wanted.contains(OFlags::APPEND) {
+        fs::fcntl_setfl(file, flags | OFlags::APPEND)
+    } else {
+        Ok(())
     }
 }
 

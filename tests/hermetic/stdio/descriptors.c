@@ -51,6 +51,12 @@ int main(void) {
   close(creat("log", 0644));
   file = open("log", O_WRONLY | O_APPEND);
   write(file, "a", 1), lseek(file, 0, SEEK_SET), write(file, "b", 1);
+  stream = fdopen(open("log", O_RDWR), "a+");
+  fputs("c", stream), rewind(stream), fputs("d", stream), fclose(stream);
+  SHOW_ERRNO(fdopen(file, "r"));
+  SHOW_ERRNO(fdopen(open("log", O_RDONLY), "w"));
+  stream = freopen(NULL, "a", fopen("log", "r+"));
+  rewind(stream), fputs("e", stream), fclose(stream);
   stream = tmpfile();
   fputs("temporary", stream), rewind(stream);
   puts(fgets(text, sizeof text, stream));

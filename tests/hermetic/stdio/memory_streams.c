@@ -29,6 +29,7 @@ int main(void) {
   fclose(file);
 
   fprintf(file = over("w"), "%d", 42), finish(file);
+  fprintf(file = over("w"), "%16d", 42), finish(file);
   fputs("XY", file = over("a")), finish(file);
   fputs("XY", file = over("r+")), finish(file);
   file = over("w+");

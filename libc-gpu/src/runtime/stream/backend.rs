@@ -61,7 +61,7 @@ pub(crate) struct MemoryFile {
     /// How much of the memory is the file's contents.
     length: usize,
     position: usize,
-    appends: bool,
+    mode: Mode,
 }
 
 impl MemoryFile {
@@ -77,8 +77,7 @@ impl MemoryFile {
         } else {
             bytes.len()
         };
-        let appends = mode.appends();
-        Self { memory, length, position: if appends { length } else { 0 }, appends }
+        Self { memory, length, position: if mode.appends() { length } else { 0 }, mode }
     }
 
     fn read(&mut self, into: &mut [u8]) -> usize {
@@ -89,7 +88,7 @@ impl MemoryFile {
     }
 
     fn write(&mut self, bytes: &mut &[u8]) -> Result<(), Errno> {
-        if self.appends {
+        if self.mode.appends() {
             self.position = self.length;
         }
         let memory = self.memory.bytes();
@@ -98,8 +97,11 @@ impl MemoryFile {
         self.position += count;
         if self.position > self.length {
             self.length = self.position;
-            // The contents end in a NUL if there is room for one.
-            ffi::copy_prefix(memory.get_mut(self.length..).unwrap_or_default(), &[0]);
+            // The contents end in a NUL if there is room for one. Mode "w" makes room.
+            let makes_room =
+                self.length == memory.len() && !self.mode.reads() && !self.mode.appends();
+            let end = self.length - usize::from(makes_room);
+            ffi::copy_prefix(memory.get_mut(end..).unwrap_or_default(), &[0]);
         }
         if bytes.is_empty() { Ok(()) } else { Err(ENOSPC) }
     }

@@ -9,9 +9,6 @@ use xtask::ptxas::{FOOTPRINT_TARGETS, Footprint};
 /// What LLVM's loader gives each thread.
 const STACK: u64 = 3072;
 
-/// The one target that is not met, and the registers that it is kept to meanwhile.
-const SHORTFALL: (&str, u64) = ("printf_without_floats", 64);
-
 fn check(name: &str, registers: u64, text: u64) -> Result<()> {
     let image = tempfile::tempdir()?;
     let image = image.path().join(name);
@@ -20,7 +17,6 @@ fn check(name: &str, registers: u64, text: u64) -> Result<()> {
         &["-O2"],
         &image,
     )?;
-    let registers = if name == SHORTFALL.0 { SHORTFALL.1 } else { registers };
     let used = Footprint::of(&image)?;
     // None of these reads `errno`, so none has storage for it.
     let fits =

@@ -16,4 +16,5 @@ mod openmp;
 mod planted_faults;
 mod program;
 mod rust;
+mod stored;
 mod toolchain;

@@ -46,6 +46,7 @@ pub fn format(
 }
 
 /// As [`format`], but links none of the code for floats. A float's directive is an invalid format.
+#[inline(always)]
 pub fn format_without_floats(
     sink: &mut impl Sink,
     format: &[u8],

@@ -38,7 +38,7 @@ impl<'a> Call<'a> {
         Self { format, arguments: unsafe { Variadic::new(arguments) }, length: Ok(0) }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn compose(&mut self, spool: &mut Spool, floats: bool) {
         let (format, arguments) = (self.format.bytes(), &mut { self.arguments });
         let length = match floats {
@@ -58,7 +58,12 @@ unsafe fn to_stream(
 ) -> c_int {
     // SAFETY: the caller vouches for the arguments.
     let mut call = unsafe { Call::new(format, &arguments) };
-    file.print(|spool| call.compose(spool, floats)).and(call.length).or_set_errno(-1)
+    file.print(
+        #[inline(always)]
+        |spool| call.compose(spool, floats),
+    )
+    .and(call.length)
+    .or_set_errno(-1)
 }
 
 unsafe fn to_descriptor(

@@ -22,13 +22,30 @@ struct Job<'a> {
     /// First, so that one register holds the address of both.
     spool: Spool,
     file: &'a File,
+    /// [`Stream::NONE`] until it has joined the rounds.
     stream: Stream,
     /// Those of the lanes that print to direct streams.
     rounds: Rounds<ThisWarp>,
+    must_compose: bool,
     outcome: Result<(), Errno>,
 }
 
 impl Job<'_> {
+    /// Ends this round, or joins the first, and begins the next. Returns whether there is one.
+    #[inline(always)]
+    fn advance(&mut self) -> bool {
+        if self.stream != Stream::NONE {
+            self.end_round();
+        } else if !self.join() {
+            return false;
+        }
+        if self.rounds.are_over() {
+            return false;
+        }
+        self.must_compose = self.begin_round();
+        true
+    }
+
     /// Joins the lanes that print to direct streams, unless this one does not.
     #[inline(always)]
     fn join(&mut self) -> bool {
@@ -91,17 +108,20 @@ impl File {
             file: self,
             stream: Stream::NONE,
             rounds: Rounds::none(ThisWarp),
+            must_compose: true,
             outcome: Err(EBADF),
         };
-        compose(&mut job.spool);
-        if job.join() {
-            while !job.rounds.are_over() {
-                if job.begin_round() {
-                    compose(&mut job.spool);
-                }
-                job.end_round();
+        // Both passes share one call of `compose`: inlined, it saves the registers of a frame. Every
+        // lane makes each turn of this loop, as `Rounds` requires.
+        loop {
+            if job.must_compose {
+                compose(&mut job.spool);
             }
-        } else if LOCKED_WRITERS.get() {
+            if !job.advance() {
+                break;
+            }
+        }
+        if job.stream == Stream::NONE && LOCKED_WRITERS.get() {
             job.file.with(|state| {
                 job.spool.connect(Outlet::Stream(state, Ok(())));
                 if !job.spool.is_whole() {

@@ -63,7 +63,8 @@ fn perform(task: Task) -> Result<()> {
             run(prefix.compiler().args(["-O2", "-g"]).arg(&file).arg("-o").arg(&image))?;
             Err(prefix.loader().args(loader_options).arg(image).args(arguments).exec().into())
         }
-        Task::Test { arguments } => test(&arguments),
+        // clap drops a leading `--`, which `cargo test` must see.
+        Task::Test { .. } => test(&std::env::args_os().skip(2).collect::<Vec<OsString>>()),
         Task::Clippy => lint::run(),
         Task::Dist => {
             let prefix = Prefix::build(&Target::ALL)?;

@@ -20,6 +20,7 @@ use crate::{statistics, timeout};
 
 /// On AMD a depth of the stack must fit 32 bits.
 const MOST_STACK_LIMIT: u64 = 1 << 30;
+const LARGEST_DEFAULT_HEAP: u64 = 4 << 30;
 
 /// Runs the program, and returns its status or why it stopped short.
 pub fn run(
@@ -134,14 +135,13 @@ fn reserve_heap(device: &mut dyn Device, options: &Options) -> Result<rpc_host::
     if !takes_heap && !asks_for_pieces {
         return Ok(server);
     }
-    let HeapRegion { base, size } = match options.heap_size {
-        None => device.default_heap().context("there is no room for a heap; set --heap-size")?,
-        Some(size) => {
-            let failure =
-                || format!("there is no room for a heap of {size} bytes; lower --heap-size");
-            HeapRegion { base: device.allocate(size.max(1)).with_context(failure)?, size }
-        }
+    let size: u64 = match options.heap_size {
+        Some(size) => size,
+        None => (device.free_memory()? / 4).min(LARGEST_DEFAULT_HEAP),
     };
+    let base: u64 = device.allocate(size.max(1)).with_context(|| {
+        format!("there is no room for a heap of {size} bytes; lower --heap-size")
+    })?;
     if takes_heap {
         device.set_variable(HEAP_SYMBOL, bytemuck::bytes_of(&HeapRegion { base, size }))?;
         return Ok(server);

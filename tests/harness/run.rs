@@ -38,7 +38,9 @@ impl Run {
     /// Runs `image` on `device`, and fails unless it does what it must.
     pub fn check(&self, mut loader: Command, device: &str, image: &Path) -> Result<()> {
         let statistics = tempfile::NamedTempFile::new()?;
-        loader.args(["--device", device, "--timeout", "300", "--stats"]).arg(statistics.path());
+        loader
+            .args(["--device", device, "--timeout", &xtask::timeout(), "--stats"])
+            .arg(statistics.path());
         loader.args(&self.options).arg(image).args(&self.arguments).envs(self.environment.clone());
         let actual = Outcome::of(&mut loader, self.input.as_bytes())?;
         let expected = &self.expected;

@@ -37,3 +37,8 @@ pub fn cargo(subcommand: &str) -> Command {
     cargo.arg(target_directory());
     cargo
 }
+
+/// The loader's `--timeout` in tests and benchmarks: `GPU_LOADER_TIMEOUT`, or five minutes.
+pub fn timeout() -> String {
+    std::env::var("GPU_LOADER_TIMEOUT").unwrap_or_else(|_| "300".to_owned())
+}

@@ -8,8 +8,8 @@ use std::ptr;
 use anyhow::{Context, Result, ensure};
 use cudarc::driver::result::{self as cu, DriverError};
 use cudarc::driver::sys::CUdevice_attribute::{
-    self, CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS,
-    CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT,
+    self, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR,
+    CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT,
 };
 use cudarc::driver::sys::CUfunction_attribute::{
     self, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
@@ -19,10 +19,10 @@ use cudarc::driver::sys::{self, CUresult};
 use ptx_emulator::Card;
 use rpc_host::cuda::Loaded;
 use rpc_host::{Module, Server, SharedMemory};
-use rpc_proto::image::{HEAP_SYMBOL, HeapRegion};
+use rpc_proto::image::HEAP_SYMBOL;
 
 use super::launch::{self, Progress};
-use super::{Device, Gpu, Halt, LARGEST_DEFAULT_HEAP, jit, stack};
+use super::{Device, Gpu, Halt, jit, stack};
 use crate::image::Image;
 use crate::options::Options;
 use crate::shape::{Shape, count};
@@ -214,7 +214,7 @@ impl Device for Cuda {
         }
         let resident = self.property(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)?
             * self.property(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR)?;
-        let room = cu::mem_get_info()?.0 as u64 / resident.max(1);
+        let room = self.free_memory()? / resident.max(1);
         let stack = stack::size(self, options, frame, room)?;
         let raised = self.loaded.as_mut().context(NOT_LOADED)?.raise_stack_limit(stack);
         raised.context("lower --stack-size")
@@ -244,19 +244,8 @@ impl Device for Cuda {
         Ok(super::describe_usage(Some(registers?), stack?, shared?))
     }
 
-    fn default_heap(&mut self) -> Result<HeapRegion> {
-        let (free, total) = cu::mem_get_info()?;
-        if self.property(CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS)? == 0 {
-            let size = (free as u64 / 4).min(LARGEST_DEFAULT_HEAP);
-            return Ok(HeapRegion { base: self.allocate(size)?, size });
-        }
-        // The driver finds each page, and zeroes it, when a kernel first touches it.
-        let size = (total as u64 / 4).min(LARGEST_DEFAULT_HEAP);
-        // SAFETY: see the type.
-        let base = unsafe {
-            cu::malloc_managed(size as usize, sys::CUmemAttach_flags::CU_MEM_ATTACH_GLOBAL)
-        }?;
-        Ok(HeapRegion { base, size })
+    fn free_memory(&self) -> Result<u64> {
+        Ok(cu::mem_get_info()?.0 as u64)
     }
 
     fn allocate(&mut self, size: u64) -> Result<u64> {

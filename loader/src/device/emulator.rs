@@ -14,9 +14,9 @@ use ptx_emulator::{
     Approximations, Card, Config, Host, HostState, LaunchError, Machine, ModuleId, Schedule,
 };
 use rpc_host::{Activity, Module, Pace, Server, SharedMemory, Stop};
-use rpc_proto::image::{HeapRegion, StackNeed};
+use rpc_proto::image::StackNeed;
 
-use super::{Device, Halt, LARGEST_DEFAULT_HEAP, stack};
+use super::{Device, Halt, stack};
 use crate::image::{Image, Kind};
 use crate::options::{self, Options};
 use crate::shape::Shape;
@@ -150,8 +150,9 @@ impl Device for Emulator {
         Ok(super::describe_usage(registers.map(u64::from), used.frame_bytes, used.shared_bytes))
     }
 
-    fn default_heap(&mut self) -> Result<HeapRegion> {
-        Ok(HeapRegion { base: self.allocate(LARGEST_DEFAULT_HEAP)?, size: LARGEST_DEFAULT_HEAP })
+    /// Its memory takes room only where it is used.
+    fn free_memory(&self) -> Result<u64> {
+        Ok(u64::MAX)
     }
 
     fn allocate(&mut self, size: u64) -> Result<u64> {

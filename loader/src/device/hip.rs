@@ -8,10 +8,9 @@ use std::ptr;
 use anyhow::{Context, Result, ensure};
 use rpc_host::hip::{Api, Handle, Loaded, Status, fetch};
 use rpc_host::{Module, Server, SharedMemory};
-use rpc_proto::image::HeapRegion;
 
 use super::launch::{self, Progress};
-use super::{Device, Gpu, Halt, LARGEST_DEFAULT_HEAP, choose, stack};
+use super::{Device, Gpu, Halt, choose, stack};
 use crate::image::{Image, amdgpu};
 use crate::options::{Choice, Options};
 use crate::shape::Shape;
@@ -176,11 +175,9 @@ impl Device for Hip {
         Ok(super::describe_usage(Some(registers?), stack?, shared?))
     }
 
-    fn default_heap(&mut self) -> Result<HeapRegion> {
+    fn free_memory(&self) -> Result<u64> {
         // SAFETY: see the type; both pointers are to locals.
-        let free = fetch(|free| unsafe { (self.api.hipMemGetInfo)(free, &mut 0) })?;
-        let size = (free as u64 / 4).min(LARGEST_DEFAULT_HEAP);
-        Ok(HeapRegion { base: self.allocate(size)?, size })
+        Ok(fetch(|free| unsafe { (self.api.hipMemGetInfo)(free, &mut 0) })? as u64)
     }
 
     fn allocate(&mut self, size: u64) -> Result<u64> {

@@ -14,13 +14,10 @@ use std::fs::File;
 
 use anyhow::{Context, Result, bail, ensure};
 use rpc_host::{Module, Server, Stop};
-use rpc_proto::image::HeapRegion;
 
 use crate::image::{Image, Kind};
 use crate::options::{Choice, Options};
 use crate::shape::Shape;
-
-const LARGEST_DEFAULT_HEAP: u64 = 4 << 30;
 
 /// Why a kernel did not run to its end.
 pub enum Halt {
@@ -41,8 +38,7 @@ pub trait Device: Module {
     fn check_shape(&self, kernel: &str, shape: Shape) -> Result<()>;
     fn resource_usage(&self, kernel: &str) -> Result<String>;
 
-    /// Zeroed memory for a heap whose size nobody has named.
-    fn default_heap(&mut self) -> Result<HeapRegion>;
+    fn free_memory(&self) -> Result<u64>;
     /// Allocates zeroed device memory.
     fn allocate(&mut self, size: u64) -> Result<u64>;
 

@@ -101,7 +101,9 @@ impl Lab {
     /// The loader, set to this device and a time limit.
     pub fn loader(&self) -> Command {
         let mut loader = Command::new(&self.loader);
-        loader.args(["--device", &self.device, "--timeout", "300"]).stdin(Stdio::null());
+        loader
+            .args(["--device", &self.device, "--timeout", &crate::timeout()])
+            .stdin(Stdio::null());
         loader
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::code::{Access, Part, Segment};
-use super::registers::lanes_of;
+use super::registers::{Registers, lanes_of};
 use super::turn::Turn;
 use super::wave::{ADDRESS_BITS, Poll};
 use crate::exec::{MOST_THREAD_BYTES, Outcome, fail, found};
@@ -51,6 +51,28 @@ impl Attempt {
 }
 
 impl Turn<'_> {
+    /// The bytes of a plain access of global memory by lane 0 alone, if that is all there is to it.
+    /// A program with one thread makes little else, and pays here for no other case.
+    #[inline(always)]
+    fn plain_place(&mut self, access: &Access, size: usize, writes: bool) -> Option<*mut u8> {
+        let registers = &self.wave.registers;
+        let index: u64 = access.index.pair(registers, 0);
+        let address: u64 =
+            index.wrapping_add(access.offset).wrapping_add(access.base.pair(registers, 0));
+        let is_global: bool = match access.segment {
+            Segment::Flat => !matches!(index & !LOW_HALF, LOCAL_WINDOW | SHARED_WINDOW),
+            segment => segment == Segment::Global,
+        };
+        let is_plain: bool = is_global && !access.is_strong && !self.launch.config.check;
+        if !is_plain
+            || self.wave.active(self.launch) != 1
+            || writes && self.launch.module.constant.contains(&address)
+        {
+            return None;
+        }
+        self.device.memory.view(address, writes)?.locate(address, size as u64)
+    }
+
     /// Checks one lane's access, and returns its address along with its target.
     #[inline(always)]
     fn target(
@@ -234,7 +256,53 @@ fn broken<T>(rule: &str, lane: usize) -> Outcome<T> {
     fail(FaultKind::BadInstruction(rule.to_owned()), lane)
 }
 
+/// Puts what a lane has loaded into its registers.
+#[inline(always)]
+fn fill_result<const BYTES: usize>(
+    registers: &mut Registers,
+    access: &Access,
+    bytes: [u8; BYTES],
+    lane: usize,
+) {
+    if BYTES < 4 {
+        let Part { is_signed, shift, outside, kept } = access.part;
+        let (first, unused) = (read_number(&bytes), 64 - 8 * BYTES.min(4));
+        let signed = ((first << unused) as i64 >> unused) as u32;
+        let new = if is_signed { signed } else { first as u32 } << shift & !outside;
+        let old = access.result.word(registers, lane);
+        access.result.set_word(registers, lane, old & kept | new);
+    }
+    for (count, &word) in (0..).zip(bytes.as_chunks().0) {
+        access.result.next(count).set_word(registers, lane, u32::from_le_bytes(word));
+    }
+}
+
+/// What a lane stores.
+#[inline(always)]
+fn operand_bytes<const BYTES: usize>(
+    registers: &Registers,
+    access: &Access,
+    lane: usize,
+) -> [u8; BYTES] {
+    let mut bytes = [0_u8; BYTES];
+    for (count, piece) in (0..).zip(bytes.chunks_mut(4)) {
+        let word = access.operands[0].next(count).word(registers, lane);
+        piece.copy_from_slice(&(word >> access.part.shift).to_le_bytes()[..piece.len()]);
+    }
+    bytes
+}
+
 pub fn load<const BYTES: usize>(turn: &mut Turn, access: &Access) -> Outcome<bool> {
+    let Some(place) = turn.plain_place(access, BYTES, false) else {
+        return load_in_each_lane::<BYTES>(turn, access);
+    };
+    let bytes: [u8; BYTES] = turn.fetch(0, Target::Global(place));
+    fill_result(&mut turn.wave.registers, access, bytes, 0);
+    Ok(false)
+}
+
+#[inline(never)]
+fn load_in_each_lane<const BYTES: usize>(turn: &mut Turn, access: &Access) -> Outcome<bool> {
     let mut poll: Option<(u64, u64)> = None;
     for lane in lanes_of(turn.wave.active(turn.launch)) {
         let (address, target) = turn.target(access, AccessKind::Load, BYTES, lane)?;
@@ -248,31 +316,25 @@ pub fn load<const BYTES: usize>(turn: &mut Turn, access: &Access) -> Outcome<boo
         if access.is_strong && !matches!(target, Target::Scratch(_)) {
             poll = Some((address, first));
         }
-        if BYTES < 4 {
-            let Part { is_signed, shift, outside, kept } = access.part;
-            let unused = 64 - 8 * BYTES.min(4);
-            let signed = ((first << unused) as i64 >> unused) as u32;
-            let new = if is_signed { signed } else { first as u32 } << shift & !outside;
-            let old = access.result.word(&wave.registers, lane);
-            access.result.set_word(&mut wave.registers, lane, old & kept | new);
-        }
-        for (count, &word) in (0..).zip(bytes.as_chunks().0) {
-            access.result.next(count).set_word(&mut wave.registers, lane, u32::from_le_bytes(word));
-        }
+        fill_result(&mut wave.registers, access, bytes, lane);
     }
     Ok(poll.is_some_and(|poll| turn.is_in_vain(poll)))
 }
 
 pub fn store<const BYTES: usize>(turn: &mut Turn, access: &Access) -> Outcome<bool> {
+    let Some(place) = turn.plain_place(access, BYTES, true) else {
+        return store_in_each_lane::<BYTES>(turn, access);
+    };
+    turn.put::<BYTES>(0, Target::Global(place), operand_bytes(&turn.wave.registers, access, 0));
+    Ok(false)
+}
+
+#[inline(never)]
+fn store_in_each_lane<const BYTES: usize>(turn: &mut Turn, access: &Access) -> Outcome<bool> {
     let mut reaches_host = false;
     for lane in lanes_of(turn.wave.active(turn.launch)) {
         let (address, target) = turn.target(access, AccessKind::Store, BYTES, lane)?;
-        let mut bytes = [0_u8; BYTES];
-        for (count, piece) in (0..).zip(bytes.chunks_mut(4)) {
-            let word = access.operands[0].next(count).word(&turn.wave.registers, lane);
-            piece.copy_from_slice(&(word >> access.part.shift).to_le_bytes()[..piece.len()]);
-        }
-        turn.put(address, target, bytes);
+        turn.put::<BYTES>(address, target, operand_bytes(&turn.wave.registers, access, lane));
         reaches_host |= matches!(target, Target::Host);
     }
     // A flag has four bytes.

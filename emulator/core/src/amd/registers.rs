@@ -56,6 +56,7 @@ pub struct Place {
     high: u16,
     /// The bits of a lane's number that count: all for a vector, and none for a scalar.
     lane_bits: u16,
+    /// The bits that a read flips. A constant is the zeros with its own bits flipped.
     constant: u64,
 }
 
@@ -101,6 +102,11 @@ impl Place {
         Place { high: ZERO, constant: self.constant & 0xffff_ffff, ..self }
     }
 
+    /// The same source, with these `bits` flipped.
+    pub fn flipped(self, bits: u64) -> Place {
+        Place { constant: self.constant ^ bits, ..self }
+    }
+
     /// The same scalar register as a result, which leaves the next one alone.
     pub fn narrow_result(self) -> Place {
         Place { high: SINK, ..self }
@@ -140,13 +146,13 @@ impl Place {
 
     #[inline(always)]
     pub fn word(self, registers: &Registers, lane: usize) -> u32 {
-        registers[self.index(self.low, lane)] | self.constant as u32
+        registers[self.index(self.low, lane)] ^ self.constant as u32
     }
 
     #[inline(always)]
     pub fn pair(self, registers: &Registers, lane: usize) -> u64 {
         let [low, high] = [self.low, self.high].map(|first| registers[self.index(first, lane)]);
-        u64::from(high) << 32 | u64::from(low) | self.constant
+        (u64::from(high) << 32 | u64::from(low)) ^ self.constant
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use super::Decoder;
 use super::text::Text;
 use super::vector::{Bare, Field, RESULT, Rest, SECOND_RESULT, operation};
-use crate::amd::isa::{self, Kind, binary, unary};
+use crate::amd::isa::{self, Kind, binary};
 use crate::amd::registers::Place;
 
 fn is_set(bits: &Option<Vec<bool>>, at: usize) -> Option<bool> {
@@ -62,9 +62,7 @@ impl Decoder<'_> {
             Some((pair, _)) => pair,
             None => self.source(text, kind)?,
         };
-        let place = pair.next(is_high.into());
-        let negate = unary(|bits: u32| bits ^ 1 << 31);
-        Some(if is_negated { self.apply(negate, &[place], spare) } else { place })
+        Some(pair.next(is_high.into()).flipped(u64::from(is_negated) << 31))
     }
 
     /// An `fma` of 32 bits, each source of which may have 16, as may its result.

@@ -1,4 +1,4 @@
-//! The vector unit's instructions. A modifier becomes a step of its own, before or after.
+//! The vector unit's instructions. A modifier other than negation becomes a step of its own, before or after.
 
 use super::Decoder;
 use super::text::{Text, argument};
@@ -214,9 +214,10 @@ impl Decoder<'_> {
         }
         if source.is_negated || source.is_absolute {
             let sign: u64 = 1 << kind.bits().checked_sub(1)?;
-            let [flipped, cleared] =
-                [source.is_negated, source.is_absolute].map(|is| sign * u64::from(is));
-            place = self.apply(unary(move |bits: u64| bits & !cleared ^ flipped), &[place], spare);
+            if source.is_absolute {
+                place = self.apply(unary(move |bits: u64| bits & !sign), &[place], spare);
+            }
+            place = place.flipped(sign * u64::from(source.is_negated));
         }
         Some(place)
     }

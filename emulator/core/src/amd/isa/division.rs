@@ -13,7 +13,18 @@ fn step<T: Real>() -> i32 {
 }
 
 /// `v_div_scale`: `chosen` is one of the other two. The flag says that the quotient will be off scale.
+#[inline]
 pub fn scale<T: Real>(chosen: T, denominator: T, numerator: T) -> (T, bool) {
+    // Near 1, none of the cases holds.
+    let is_ordinary =
+        |value: T| value.exponent().abs_diff(T::nearest(1.0).exponent()) < step::<T>() as u32 / 2;
+    if is_ordinary(denominator) && is_ordinary(numerator) {
+        return (chosen, false);
+    }
+    scale_extremes(chosen, denominator, numerator)
+}
+
+fn scale_extremes<T: Real>(chosen: T, denominator: T, numerator: T) -> (T, bool) {
     let (far_apart, tiny) = if T::TYPE == Type::F64 { (768, 53) } else { (96, 23) };
     let (below, above) = (denominator.wide(), numerator.wide());
     let up = || scaled(chosen, step::<T>());
@@ -43,10 +54,16 @@ pub fn scale<T: Real>(chosen: T, denominator: T, numerator: T) -> (T, bool) {
 ///
 /// The documents give one fixed factor, which undoes neither case. A quotient was scaled towards 1, so
 /// its size tells the direction.
+#[inline]
 pub fn finish<T: Real>(residue: T, reciprocal: T, quotient: T, is_off_scale: bool) -> T {
-    if !is_off_scale {
-        return residue.fused(reciprocal, quotient);
+    match is_off_scale {
+        false => residue.fused(reciprocal, quotient),
+        true => finish_off_scale(residue, reciprocal, quotient),
     }
+}
+
+#[cold]
+fn finish_off_scale<T: Real>(residue: T, reciprocal: T, quotient: T) -> T {
     let power = if quotient.wide().abs() >= 2.0 { step::<T>() } else { -step::<T>() };
     let quad = |value: T| -> Quad {
         Double::from_bits(value.wide().to_bits().into()).convert(&mut false).value

@@ -4,7 +4,7 @@
 use std::f64::consts::TAU;
 
 use super::real::Real;
-use super::{Half, Kind, Operation, binary, division, flagged, general, ternary, unary};
+use super::{Half, Kind, Operation, binary, division, flagged, fusing, ternary, unary};
 use crate::arithmetic::{Round, soft};
 use crate::syntax::Type;
 
@@ -13,7 +13,12 @@ fn power_of_two(power: i32) -> f64 {
 }
 
 /// `a * 2^power`, rounded once.
+#[inline]
 pub fn scaled<T: Real>(a: T, power: i32) -> T {
+    // Such a power of two is a number, and its product with a narrower `a` is exact.
+    if power.unsigned_abs() <= 512 {
+        return T::nearest(a.wide() * power_of_two(power));
+    }
     let (fraction, exponent) = split(a.wide());
     let power = exponent.saturating_add(power).clamp(-2000, 2000);
     T::nearest(fraction * power_of_two(power / 2) * power_of_two(power - power / 2))
@@ -62,7 +67,7 @@ fn exact<T: Real>(function: impl Fn(f64) -> f64 + Send + Sync + 'static) -> Oper
 }
 
 /// For `f32`, these take and give no subnormal number.
-fn approximate<T: Real>(function: fn(f64) -> f64) -> Operation {
+fn approximate<T: Real>(function: impl Fn(f64) -> f64 + Send + Sync + 'static) -> Operation {
     let flush = |a: T| if T::TYPE == Type::F32 { a.flushed() } else { a };
     unary(move |a: T| flush(T::nearest(function(flush(a).wide()))))
 }
@@ -79,7 +84,7 @@ fn of_format<T: Real>(name: &str) -> Option<Operation> {
         "sub" => binary(|a: T, b: T| T::nearest(a.wide() - b.wide())),
         "subrev" => binary(|a: T, b: T| T::nearest(b.wide() - a.wide())),
         "mul" => binary(|a: T, b: T| T::nearest(a.wide() * b.wide())),
-        "fma" | "fmac" | "fmaak" | "fmamk" => ternary(T::fused),
+        "fma" | "fmac" | "fmaak" | "fmamk" => fusing(|a: T, b, c, ()| a.fused(b, c)),
         "min" => binary(min::<T>),
         "max" => binary(max::<T>),
         "min3" => ternary(|a: T, b, c| min(min(a, b), c)),
@@ -109,7 +114,7 @@ fn of_format<T: Real>(name: &str) -> Option<Operation> {
         "sin" => approximate::<T>(|turns| (turns.fract() * TAU).sin()),
         "cos" => approximate::<T>(|turns| (turns.fract() * TAU).cos()),
         "div_scale" => flagged(division::scale::<T>),
-        "div_fmas" => general(|a: T, b, c, scale| (division::finish(a, b, c, scale), ())),
+        "div_fmas" => fusing(division::finish::<T>),
         "div_fixup" => ternary(division::fix_up::<T>),
         "cvt_i32" => unary(|a: T| a.wide() as i32),
         "cvt_u32" => unary(|a: T| a.wide() as u32),

@@ -12,7 +12,7 @@ mod real;
 pub mod scalar;
 
 pub use operation::{
-    Compute, Half, Kind, Operands, Operation, Value, binary, flagged, general, ternary, test, unary,
+    Compute, Half, Kind, Operands, Operation, Value, binary, flagged, fusing, ternary, test, unary,
 };
 
 /// How many bits come before the first one that is set, or -1 if none of all `width` is.

@@ -3,6 +3,7 @@
 //! The function's types say how wide each operand is, and so how the decoder reads a constant.
 
 use crate::amd::registers::{Place, Registers, lanes_of};
+use crate::program::has_vector_unit;
 
 /// A step that touches only registers.
 pub type Compute = Box<dyn Fn(&mut Registers) + Send + Sync>;
@@ -160,6 +161,30 @@ fn in_lanes<A: Value, B: Value, C: Value, D: Value, R: Value, Flag: Value>(
     if Flag::KIND == Kind::Bit {
         flags.set_pair(registers, 0, set);
     }
+}
+
+/// As [`general`], for a function that is much faster where the CPU can fuse a product and a sum.
+pub fn fusing<T: Value, D: Value>(
+    function: impl Fn(T, T, T, D) -> T + Copy + Send + Sync + 'static,
+) -> Operation {
+    /// A closure has the features of the function that makes it.
+    #[cfg_attr(target_arch = "x86_64", target_feature(enable = "fma"))]
+    unsafe fn bind<T: Value, D: Value>(
+        function: impl Fn(T, T, T, D) -> (T, ()) + Send + Sync + 'static,
+        operands: Operands,
+    ) -> Compute {
+        Box::new(move |registers: &mut Registers| match operands.active.pair(registers, 0) {
+            1 => in_lanes(&function, &operands, registers, [0]),
+            mask => in_lanes(&function, &operands, registers, lanes_of(mask)),
+        })
+    }
+    let function = move |a, b, c, d| (function(a, b, c, d), ());
+    let plain: Operation = general(function);
+    if !has_vector_unit() {
+        return plain;
+    }
+    // SAFETY: the CPU has that feature.
+    Operation { bind: Box::new(move |operands| unsafe { bind(function, operands) }), ..plain }
 }
 
 pub fn unary<A: Value, R: Value>(function: impl Fn(A) -> R + Send + Sync + 'static) -> Operation {

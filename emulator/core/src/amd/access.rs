@@ -271,9 +271,8 @@ fn fill_result<const BYTES: usize>(
         let new = if is_signed { signed } else { first as u32 } << shift & !outside;
         let old = access.result.word(registers, lane);
         access.result.set_word(registers, lane, old & kept | new);
-    }
-    for (count, &word) in (0..).zip(bytes.as_chunks().0) {
-        access.result.next(count).set_word(registers, lane, u32::from_le_bytes(word));
+    } else {
+        access.result.set_bytes(registers, lane, &bytes);
     }
 }
 

@@ -9,7 +9,7 @@ use crate::schedule::watchdog::{INSTRUCTIONS_PER_COMPARISON, Tally};
 
 struct Snapshot {
     at: (usize, Entry),
-    registers: [Vec<u32>; 3],
+    registers: Vec<u32>,
     scratch: Vec<Vec<u8>>,
 }
 
@@ -17,15 +17,14 @@ impl Snapshot {
     fn take(wave: &Wave, launch: &Launch) -> Snapshot {
         Snapshot {
             at: (wave.function, wave.next),
-            registers: launch.registers.words().map(|words| wave.registers[words].to_vec()),
+            registers: wave.named_registers(launch).flatten().copied().collect(),
             scratch: wave.scratch.to_vec(),
         }
     }
 
     fn matches(&self, wave: &Wave, launch: &Launch) -> bool {
-        let now = launch.registers.words().map(|words| &wave.registers[words]);
         self.at == (wave.function, wave.next)
-            && self.registers.iter().eq(now)
+            && self.registers.iter().eq(wave.named_registers(launch).flatten())
             && self.scratch == wave.scratch
     }
 }

@@ -62,7 +62,7 @@ impl Wave {
     pub fn new(launch: &Launch, coordinates: [u32; 3], index: u32) -> Wave {
         let words: Box<[u32]> = vec![0; size_of::<Registers>() / 4].into_boxed_slice();
         let mut registers: Box<Registers> = words.try_into().expect("it has that length");
-        for range in launch.registers.words() {
+        for range in launch.registers.words(launch.kernel.lanes) {
             registers[range].fill(GARBAGE_WORD as u32);
         }
         Place::SCC.set_pair(&mut registers, 0, 0);
@@ -154,18 +154,21 @@ impl Wave {
         self.scratch.iter().map(|lane| lane.len() as u64).sum()
     }
 
+    /// The scalar registers, and then those of each file and lane.
+    pub fn named_registers(&self, launch: &Launch) -> impl Iterator<Item = &[u32]> {
+        launch.registers.words(launch.kernel.lanes).map(|words| &self.registers[words])
+    }
+
     /// Every pair of neighbouring words that a lane has, any of which may be a pointer.
     pub fn pairs(&self, launch: &Launch) -> Vec<u64> {
-        let [scalars, vectors, accumulators] = launch.registers.words();
+        let files: Vec<&[u32]> = self.named_registers(launch).collect();
         let join = |low: u32, high: u32| u64::from(high) << 32 | u64::from(low);
         let mut pairs: Vec<u64> = Vec::new();
-        let in_scalars = self.registers[scalars].windows(2);
-        pairs.extend(in_scalars.map(|words| join(words[0], words[1])));
-        for rows in [vectors, accumulators] {
+        for (index, words) in files.iter().enumerate() {
+            pairs.extend(words.windows(2).map(|words| join(words[0], words[1])));
             // Scalar registers are spilled to neighbouring lanes.
-            for words in self.registers[rows].windows(MOST_LANES + 1) {
-                pairs.extend([join(words[0], words[MOST_LANES]), join(words[0], words[1])]);
-            }
+            let above = files.get(index + 1).into_iter().copied().flatten();
+            pairs.extend(words.iter().zip(above).map(|(&low, &high)| join(low, high)));
         }
         let word = |bytes: &[u8; 4]| u32::from_le_bytes(*bytes);
         for (lane, bytes) in self.scratch.iter().enumerate() {

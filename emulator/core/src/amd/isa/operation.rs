@@ -45,7 +45,8 @@ pub trait Value: Copy + 'static {
         Self::from_bits(match Self::KIND {
             Kind::Absent => 0,
             Kind::Bit => place.pair(registers, 0) >> lane & 1,
-            Kind::U64 | Kind::I64 | Kind::F64 => place.pair(registers, lane),
+            Kind::U64 | Kind::I64 => place.pair(registers, lane),
+            Kind::F64 => place.double(registers, lane),
             _ => place.word(registers, lane).into(),
         })
     }
@@ -153,6 +154,9 @@ fn in_lanes<A: Value, B: Value, C: Value, D: Value, R: Value, Flag: Value>(
         );
         match R::KIND.bits() {
             0 => {}
+            _ if R::KIND == Kind::F64 => {
+                result.set_bytes(registers, lane, &value.bits().to_le_bytes())
+            }
             64 => result.set_pair(registers, lane, value.bits()),
             _ => result.set_word(registers, lane, value.bits() as u32),
         }

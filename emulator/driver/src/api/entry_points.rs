@@ -81,11 +81,16 @@ unsafe extern "C" fn cuGetProcAddress(
     }
 }
 
-/// NVIDIA's libraries start by asking for tables that it does not document.
+/// NVIDIA's libraries start by asking for tables that it does not document. Some, such as NVRTC, do
+/// without them.
 #[unsafe(no_mangle)]
-extern "C" fn cuGetExportTable(table: Out<'_, *const c_void>) -> CUresult {
+extern "C" fn cuGetExportTable(table: Out<'_, *const c_void>, id: Option<&[u8; 16]>) -> CUresult {
+    const OF_THE_RUNTIME: [u8; 16] = 0x6bd5fb6c_5bf4_e74a_8987_d93912fd9df9_u128.to_be_bytes();
     static SAID: std::sync::Once = std::sync::Once::new();
     offer(table, std::ptr::null());
+    if id != Some(&OF_THE_RUNTIME) {
+        return CUDA_ERROR_NOT_SUPPORTED;
+    }
     SAID.call_once(|| {
         complain(
             CUDA_ERROR_NOT_SUPPORTED,

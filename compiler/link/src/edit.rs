@@ -1,6 +1,6 @@
 //! Changes that several passes make.
 
-use gpu_llvm::{Builder, Linkage, Module, Opcode, Place, Type, Value};
+use gpu_llvm::{Builder, InlineAsm, Linkage, Module, Opcode, Place, Type, Value};
 
 use crate::calls::{Calls, Pointers};
 
@@ -17,6 +17,24 @@ pub(crate) fn define(module: &Module, name: &str, ty: Type) -> (Value, Builder) 
     function.set_linkage(Linkage::LLVMInternalLinkage);
     function.attributes().add("convergent");
     (function, Builder::at_end(function.append_block()))
+}
+
+/// A function of type `ty` to take the place of `old`, with its properties and its blocks. The caller
+/// replaces the old parameters, and then has `old` yield to it.
+pub(crate) fn take_body(module: &Module, old: Value, ty: Type) -> Value {
+    let new: Value = module.add_function("", ty);
+    new.copy_properties(old);
+    new.set_convention(old.convention());
+    new.set_personality(old.personality());
+    new.attributes().copy(old.attributes());
+    old.blocks().into_iter().for_each(|block| block.move_to(new));
+    new
+}
+
+/// `value` in a register of each AMD lane, where the back end knows nothing of it.
+pub(crate) fn hidden_in_each_lane(builder: &Builder, value: Value) -> Value {
+    let asm = InlineAsm { text: String::new(), constraints: "=v,0".into(), has_effects: false };
+    builder.asm(&asm, value.ty(), &[value])
 }
 
 /// The `ret` instructions of a function.

@@ -4,7 +4,7 @@
 
 use gpu_llvm::{Builder, Module, Place, Type, Value};
 
-use crate::edit::{call_instead, copy_parameters};
+use crate::edit::{call_instead, copy_parameters, take_body};
 use crate::{Program, Target, abi, generic};
 
 pub(crate) fn place_anywhere(program: &Program) {
@@ -36,14 +36,9 @@ fn widened(ty: Type) -> Type {
 /// Replaces `old`. For a definition, it returns what the body now takes for its first parameter, and
 /// that parameter.
 fn widen(module: &Module, old: Value) -> Option<(Value, Value)> {
-    let new: Value = module.add_function("", widened(old.value_type()));
-    new.copy_properties(old);
-    new.set_convention(old.convention());
-    new.set_personality(old.personality());
-    new.attributes().copy(old.attributes());
+    let new: Value = take_body(module, old, widened(old.value_type()));
     copy_parameters(new, old, old.parameters().len());
-    let place = (!old.is_declaration()).then(|| {
-        old.blocks().into_iter().for_each(|block| block.move_to(new));
+    let place = (!new.is_declaration()).then(|| {
         let (before, mut after) = (old.parameters(), new.parameters());
         after[0] = Builder::before(new.entry().first_step()).cast_pointer(after[0], before[0].ty());
         before.iter().zip(&after).for_each(|(old, &new)| old.replace_uses(new));

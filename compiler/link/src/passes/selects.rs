@@ -1,22 +1,22 @@
 //! AMD's back end can make an illegal instruction of a choice between a local's address and another,
 //! where every lane chooses alike. So the address is put into a register of each lane first.
 
-use gpu_llvm::{Builder, InlineAsm, Opcode, Value};
+use gpu_llvm::{Builder, Opcode, Value};
 
+use crate::edit::hidden_in_each_lane;
 use crate::{Program, Target};
 
 pub(crate) fn choose_in_each_lane(program: &Program) {
     if program.target != Target::Amdgpu {
         return;
     }
-    let asm = InlineAsm { text: String::new(), constraints: "=v,0".into(), has_effects: false };
     for select in
         program.module.instructions().into_iter().filter(|step| step.is(Opcode::LLVMSelect))
     {
         for index in [1, 2].into_iter().filter(|&index| is_address_of_local(select.operand(index)))
         {
             let address = select.operand(index);
-            select.set_operand(index, Builder::before(select).asm(&asm, address.ty(), &[address]));
+            select.set_operand(index, hidden_in_each_lane(&Builder::before(select), address));
         }
     }
 }

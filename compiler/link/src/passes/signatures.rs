@@ -8,7 +8,7 @@ use gpu_llvm::{Builder, Module, Place, Type, Value};
 
 use crate::abi::{self, Class};
 use crate::calls::{address_taken, holders};
-use crate::edit::{call_instead, front_for, reinterpret, returns};
+use crate::edit::{call_instead, front_for, reinterpret, returns, take_body};
 use crate::{Program, Target};
 
 /// A signature with more of either class stays as it is, so that it does not swell all the others.
@@ -153,12 +153,8 @@ impl Common {
     }
 
     fn change_function(&self, module: &Module, old: Value) {
-        let new = module.add_function("", self.ty);
-        new.copy_properties(old);
-        new.set_convention(old.convention());
-        new.attributes().copy(old.attributes());
+        let new: Value = take_body(module, old, self.ty);
         ["allocsize", "memory", "noreturn"].iter().for_each(|name| new.attributes().remove(name));
-        old.blocks().into_iter().for_each(|block| block.move_to(new));
 
         let (builder, registers) = (Builder::before(new.entry().first_step()), new.parameters());
         for (parameter, register) in old.parameters().into_iter().zip(self.registers(old)) {

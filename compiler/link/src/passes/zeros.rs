@@ -2,8 +2,9 @@
 //! instruction, which also adds 0 and so makes 0 of -0. And it takes `0 - x` for `-x`, which makes -0 of
 //! 0. So the product, or the 0, is put into a register first.
 
-use gpu_llvm::{Builder, InlineAsm, Opcode, Type, Value};
+use gpu_llvm::{Builder, Opcode, Type, Value};
 
+use crate::edit::hidden_in_each_lane;
 use crate::{Program, Target};
 
 pub(crate) fn keep_signs(program: &Program) {
@@ -19,23 +20,20 @@ pub(crate) fn keep_signs(program: &Program) {
     }
 }
 
-fn hidden(builder: &Builder, value: Value) -> Value {
-    let asm = InlineAsm { text: String::new(), constraints: "=v,0".into(), has_effects: false };
-    builder.asm(&asm, value.ty(), &[value])
-}
-
 fn hide_product(rounding: Value) {
     let product = rounding.operand(0);
     let (element, count) = product.ty().lanes().unwrap_or((product.ty(), 1));
     // No register holds a longer vector.
     if product.is(Opcode::LLVMFMul) && element == Type::float() && count <= 8 {
-        rounding.set_operand(0, hidden(&Builder::before(rounding), product));
+        rounding.set_operand(0, hidden_in_each_lane(&Builder::before(rounding), product));
     }
 }
 
 fn hide_zeros(difference: Value) {
     let (builder, whole) = (Builder::before(difference), difference.operand(0));
-    let hide = |part: Value| if part == part.ty().zero() { hidden(&builder, part) } else { part };
+    let hide = |part: Value| {
+        if part == part.ty().zero() { hidden_in_each_lane(&builder, part) } else { part }
+    };
     let changed: Value = match whole.ty().lanes() {
         None => hide(whole),
         Some((_, count)) => {

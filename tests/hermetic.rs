@@ -75,8 +75,10 @@ fn main() -> Result<ExitCode> {
         }
         // Every build for every GPU would take most of CI's time, so the builds take turns at the
         // machine code. `--include-ignored` runs all.
-        for (place, generation) in [75, 90].into_iter().enumerate() {
-            let is_its_turn = turn(&build.name, 2) == place;
+        let only_for: Option<u32> = build.case.only_for()?;
+        let generations: Vec<u32> = only_for.map_or(vec![75, 90], |only| vec![only]);
+        for (place, generation) in generations.iter().enumerate() {
+            let is_its_turn = turn(&build.name, generations.len()) == place;
             for (verb, processor, is_due) in [
                 ("parses", format!("compute_{generation}"), !is_its_turn),
                 ("assembles", format!("sm_{generation}"), is_its_turn),
@@ -87,7 +89,7 @@ fn main() -> Result<ExitCode> {
             }
         }
         groups.push(trials);
-        for gpu in 0..AMD_GPUS.len() {
+        for gpu in (0..AMD_GPUS.len()).filter(|_| only_for.is_none()) {
             groups.push(on_amd(&build, gpu)?);
         }
     }

@@ -1,4 +1,4 @@
-// The steps, with the `malloc` and `free` that NVIDIA's driver supplies. It runs only on a GPU.
+// The steps, with the `malloc` and `free` that NVIDIA's driver supplies.
 //
 // In C those names would link ours, so they are declared and called in PTX.
 static void *driver_malloc(unsigned long size) {

@@ -1,4 +1,4 @@
-// lines.c, with the `printf` that NVIDIA's driver supplies. It runs only on a GPU.
+// lines.c, with the `printf` that NVIDIA's driver supplies.
 #include <gpuintrin.h>
 #include <stdlib.h>
 

@@ -1,7 +1,9 @@
 // calls NAME COUNT: each thread calls a function COUNT times, on arguments between 0 and 10 that differ by lane.
+// calls all COUNT: one block does so for each function, and prints its name and the nanoseconds that it took.
 // With -DCUDA the functions are libdevice's. With -DKERNELS there is no main, but a kernel for each that calls it once.
 #include <gpuintrin.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -43,20 +45,31 @@ FUNCTIONS
   }
 ALL
 #else
+// The assembler sees through a volatile local, and would take the call out of the loop.
+static volatile double zero, results[1024];
 #define ENTRY(T, name, call, start, scale) \
   __attribute__((noinline)) static void call_##name(int count) { \
-    volatile T first = start + scale * (0.15 + 0.31 * __gpu_lane_id()), second = 9.9 - 0.29 * __gpu_lane_id(), result; \
-    _Pragma("nounroll") for (int i = 0; i < count; i++) { \
-      T x = first, y = second; \
-      result = call; \
-    } \
+    T x = start + scale * (0.15 + 0.31 * __gpu_lane_id()), y = 9.9 - 0.29 * __gpu_lane_id(), step = zero, sum = 0; \
+    _Pragma("nounroll") for (int i = 0; i < count; i++) sum += call, x += step, y += step; \
+    results[__gpu_thread_id(0)] = sum + x + y; \
   }
 ALL
 #undef ENTRY
 
+static void time_calls(const char *name, void (*calls)(int), int count) {
+  calls(1);
+  __gpu_sync_threads();
+  uint64_t start = __nvvm_read_ptx_sreg_globaltimer();
+  calls(count);
+  __gpu_sync_threads();
+  if (__gpu_thread_id(0) == 0) printf("%s %llu\n", name, __nvvm_read_ptx_sreg_globaltimer() - start);
+}
+
 int main(int argc, char **argv) {
-#define ENTRY(T, name, call, start, scale) if (!strcmp(argv[1], #name)) return call_##name(atoi(argv[2])), 0;
+#define ENTRY(T, name, call, start, scale) \
+  if (!strcmp(argv[1], #name)) return call_##name(atoi(argv[2])), 0; \
+  if (!strcmp(argv[1], "all")) time_calls(#name, call_##name, atoi(argv[2]));
   ALL
-  return 1;
+  return strcmp(argv[1], "all") != 0;
 }
 #endif

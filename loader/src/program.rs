@@ -65,17 +65,19 @@ pub fn run(
         };
         let start = Instant::now();
         halt = device.launch(&step.kernel, step.shape, parameters, &mut server)?.err();
-        kernel_time += start.elapsed();
         if let Some(Halt::Server(_) | Halt::TimedOut) = halt {
             server.write_console();
         } else {
             // What was handed over before a fault is served too, and may explain it.
             halt = server.drain().err().map(Halt::Server).or(halt);
         }
+        if halt.is_none() {
+            device.read(status_address, &mut status)?;
+        }
+        kernel_time += start.elapsed();
         if halt.is_some() {
             break;
         }
-        device.read(status_address, &mut status)?;
     }
     if let Some(file) = statistics_file {
         statistics::write(file, device, kernel_time, server.round_trips())

@@ -80,7 +80,8 @@ pub fn plan(image: &Image, options: &Options) -> Result<Vec<Step>> {
 }
 
 fn upload(device: &mut dyn Device, size: usize, fill: impl FnOnce(u64) -> Vec<u8>) -> Result<u64> {
-    let address = device.allocate(size.max(1) as u64)?;
+    // The library reads strings in whole words, which NVIDIA's sanitizer wants inside the block.
+    let address = device.allocate(size.max(1).next_multiple_of(size_of::<u64>()) as u64)?;
     device.write(address, &fill(address))?;
     Ok(address)
 }

@@ -4,16 +4,16 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use gpu_toolchain::process::run;
 
+use crate::run::threads;
 use crate::{AMD_GPUS, Outcome, Run, Status};
 
 const DIRECTIVES: &str = "build run amd-run args env stdin status stdout stderr stderr-has file native any-order \
-    at-most protocols schedules seeds emulator-only unchecked";
+    at-most protocols schedules seeds emulator-only only-for tells-of-machine unchecked";
 
 /// A test's source and directives.
 pub struct Case {
@@ -152,9 +152,24 @@ impl Case {
         Ok(Outcome { status, stdout: self.text("stdout"), stderr: self.text("stderr"), files })
     }
 
-    /// What the same file does with glibc, where `test.h` runs the threads one after another.
-    fn native_outcome(&self, run_as: &Run) -> Result<Outcome> {
-        let program = made(&self.native, || {
+    /// The one generation of NVIDIA's that it is built for, as in 90, if it is not for every GPU.
+    pub fn only_for(&self) -> Result<Option<u32>> {
+        let number = |name: &&str| name.strip_prefix("sm_")?.parse().ok();
+        let values: Vec<&str> = self.values("only-for");
+        values
+            .first()
+            .map(|name| number(name).context("@only-for takes a name such as sm_90"))
+            .transpose()
+    }
+
+    /// Whether its output depends on the machine that runs it.
+    pub fn tells_of_machine(&self) -> bool {
+        self.has("tells-of-machine")
+    }
+
+    /// The same file, built with glibc.
+    pub fn native_program(&self) -> Result<&Path> {
+        made(&self.native, || {
             let program = product(&format!("{}.native", self.name))?;
             let mut clang = gpu_toolchain::llvm("clang")?;
             if self.source.extension().is_some_and(|kind| kind == "cpp") {
@@ -172,13 +187,11 @@ impl Case {
                 ])
                 .arg(crate::hermetic_directory());
             run(clang.arg(&self.source).args(["-lm", "-o"]).arg(&program)).map(|()| program)
-        })?;
-        let mut command = Command::new(program);
-        command.args(&run_as.arguments).envs(run_as.environment.clone());
-        let outcome = Outcome::of(
-            command.env("THREADS", threads(&run_as.options).to_string()),
-            run_as.input.as_bytes(),
-        )?;
+        })
+    }
+
+    fn native_outcome(&self, run_as: &Run) -> Result<Outcome> {
+        let outcome: Outcome = run_as.natively(self.native_program()?)?;
         let stated = self.stated_outcome()?.status;
         ensure!(
             outcome.status == stated,
@@ -188,13 +201,6 @@ impl Case {
         );
         Ok(outcome)
     }
-}
-
-fn threads(options: &[String]) -> u64 {
-    let sizes = options
-        .windows(2)
-        .filter(|pair| pair[0].starts_with("--threads") || pair[0].starts_with("--blocks"));
-    sizes.filter_map(|pair| pair[1].parse::<u64>().ok()).product()
 }
 
 impl Build {
@@ -211,7 +217,8 @@ impl Build {
 
     /// Its PTX, compiled on first use.
     pub fn image(&self) -> Result<&Path> {
-        made(&self.image, || self.compile(&[], "ptx"))
+        let processor: Option<String> = self.case.only_for()?.map(|it| format!("-march=sm_{it}"));
+        made(&self.image, || self.compile(processor.as_deref().as_slice(), "ptx"))
     }
 
     /// Its code object for one of [`AMD_GPUS`], compiled on first use.

@@ -34,7 +34,25 @@ pub struct Run {
     pub emulator_only: bool,
 }
 
+/// How many threads the loader launches under these `options`.
+pub(crate) fn threads(options: &[String]) -> u64 {
+    let sizes = options
+        .windows(2)
+        .filter(|pair| pair[0].starts_with("--threads") || pair[0].starts_with("--blocks"));
+    sizes.filter_map(|pair| pair[1].parse::<u64>().ok()).product()
+}
+
 impl Run {
+    /// What a test's native `program` does in this run. `test.h` runs the threads one after another.
+    pub fn natively(&self, program: &Path) -> Result<Outcome> {
+        let mut command = Command::new(program);
+        command.args(&self.arguments).envs(self.environment.clone());
+        Outcome::of(
+            command.env("THREADS", threads(&self.options).to_string()),
+            self.input.as_bytes(),
+        )
+    }
+
     /// Runs `image` on `device`, and fails unless it does what it must.
     pub fn check(&self, mut loader: Command, device: &str, image: &Path) -> Result<()> {
         let statistics = tempfile::NamedTempFile::new()?;

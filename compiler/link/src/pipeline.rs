@@ -103,6 +103,7 @@ fn correct(program: &mut Program) -> Result<()> {
     builtins::lower(program);
     maths::call_library(program);
     ordering::add_fences(program);
+    masks::keep_for_each_lane(program);
     sanitize::instrument(program);
     regions::excuse_runtime(program);
     guards::wait_afterwards(program);

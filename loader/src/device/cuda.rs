@@ -77,6 +77,8 @@ pub(super) struct Cuda {
     module: sys::CUmodule,
     loaded: Option<Loaded>,
     kernels: HashMap<String, sys::CUfunction>,
+    /// The stack of a thread, if there was no room for all that it should have.
+    short_stack: Option<u64>,
 }
 
 /// A launch for another thread to make.
@@ -120,6 +122,7 @@ impl Cuda {
             module: ptr::null_mut(),
             loaded: None,
             kernels: HashMap::new(),
+            short_stack: None,
         })
     }
 
@@ -167,16 +170,39 @@ impl Cuda {
         Ok(())
     }
 
+    /// Gives each thread its stack, where the largest kernel has a `frame` of so many bytes.
+    fn reserve_stack(&mut self, options: &Options, frame: u64) -> Result<()> {
+        let resident: u64 = self.property(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)?
+            * self.property(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR)?;
+        let (wanted, mut refused): (u64, u64) =
+            (stack::size(self, options, frame, u64::MAX)?, u64::MAX);
+        loop {
+            let stack: u64 =
+                stack::size(self, options, frame, self.free_memory()? / resident.max(1))?;
+            self.short_stack = (stack < wanted).then_some(stack);
+            match self.loaded.as_mut().context(NOT_LOADED)?.raise_stack_limit(stack) {
+                // Another process may have taken the memory since it was counted.
+                Err(_) if stack < refused => refused = stack,
+                outcome => return outcome.context("lower --stack-size"),
+            }
+        }
+    }
+
     fn progress(&self, kernel: &str) -> Progress {
         // SAFETY: see the type.
         match unsafe { sys::cuStreamQuery(self.stream) } {
             CUresult::CUDA_SUCCESS => Progress::Finished,
             CUresult::CUDA_ERROR_NOT_READY => Progress::Running,
-            error => Progress::Faulted(format!(
-                "error: `{kernel}` faulted on {}: {}",
-                self.gpu.name,
-                DriverError(error)
-            )),
+            error => {
+                let note: Option<String> = self.short_stack.map(|bytes| {
+                    format!("\nnote: the GPU's free memory allowed each thread only {bytes} bytes of stack")
+                });
+                let (gpu, error) = (&self.gpu.name, DriverError(error));
+                Progress::Faulted(format!(
+                    "error: `{kernel}` faulted on {gpu}: {error}{}",
+                    note.unwrap_or_default()
+                ))
+            }
         }
     }
 }
@@ -212,12 +238,7 @@ impl Device for Cuda {
             self.kernels.insert(name.to_owned(), kernel);
             frame = frame.max(self.attribute(name, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES)?);
         }
-        let resident = self.property(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)?
-            * self.property(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR)?;
-        let room = self.free_memory()? / resident.max(1);
-        let stack = stack::size(self, options, frame, room)?;
-        let raised = self.loaded.as_mut().context(NOT_LOADED)?.raise_stack_limit(stack);
-        raised.context("lower --stack-size")
+        self.reserve_stack(options, frame)
     }
 
     fn check_shape(&self, kernel: &str, shape: Shape) -> Result<()> {

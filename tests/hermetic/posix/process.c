@@ -1,5 +1,6 @@
 // Commands, and what the host says of the process and the machine.
 // @native
+// @tells-of-machine
 // @protocols auto
 #include <dlfcn.h>
 #include <errno.h>

@@ -2,6 +2,7 @@
 // @protocols auto
 // @env TZ=Asia/Tokyo
 // @native
+// @tells-of-machine
 #include <test.h>
 #include <errno.h>
 #include <limits.h>

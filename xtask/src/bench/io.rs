@@ -14,8 +14,8 @@ const MIB: u64 = 1 << 20;
 const FULL_GRID: &str = "--blocks 128 --threads 256";
 
 pub(super) fn run(lab: &Lab) -> Result<()> {
-    round_trips(lab)?;
     if lab.is_emulator() {
+        round_trips(lab)?;
         return hello(lab);
     }
     table("Times on a GPU", &["Work", "Ours", "Baseline", "Ratio", "Target"]);
@@ -44,7 +44,7 @@ fn extra(lab: &Lab, image: &str, options: &str, kind: &str, size: u64) -> Result
 
 fn round_trips(lab: &Lab) -> Result<()> {
     table(
-        "Round trips, and on the emulator accesses of host memory (target: 80,000 for 1 MiB)",
+        "Round trips, and accesses of host memory (target: 80,000 for 1 MiB)",
         &["Work", "LLVM 22's requests", "Ours", "Target", "LLVM's accesses", "Ours"],
     );
     for (work, options, kind, target) in [

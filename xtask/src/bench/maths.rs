@@ -38,18 +38,31 @@ fn empty_loop(name: &str) -> &'static str {
     if FUNCTIONS.split(' ').any(|double| double == name) { "none" } else { "nonef" }
 }
 
-/// One call: a warp's PTX instructions on the emulator, or picoseconds in a full grid on a GPU.
-fn cost(lab: &Lab, image: &str, name: &str) -> Result<f64> {
-    let total = |name: &str, count: u32| -> Result<f64> {
-        let grid = if lab.is_emulator() { "--threads 32" } else { "--threads 256 --blocks 1024" };
-        let counts = lab.run(image, grid, &[name, &format!("{count:05}")])?.0;
-        let picoseconds = counts.kernel_seconds * 1e12 / (256.0 * 1024.0);
-        Ok(if lab.is_emulator() { counts.instructions as f64 } else { picoseconds })
+fn names() -> impl Iterator<Item = String> {
+    FUNCTIONS.split(' ').flat_map(|name| [format!("{name}f"), name.to_owned()])
+}
+
+/// A turn of each function's loop: a warp's PTX instructions on the emulator, or on a GPU the
+/// picoseconds for each thread of a block that has a multiprocessor to itself.
+fn loops(lab: &Lab, image: &str) -> Result<HashMap<String, f64>> {
+    if !lab.is_emulator() {
+        let (threads, count): (u32, u32) = (1024, 2000);
+        let (_, text) =
+            lab.run(image, &format!("--threads {threads}"), &["all", &count.to_string()])?;
+        let each = |line: &str| {
+            let (name, nanoseconds) = line.split_once(' ').context("a line has no time")?;
+            Ok((name.to_owned(), nanoseconds.parse::<f64>()? * 1e3 / f64::from(threads * count)))
+        };
+        return text.lines().map(each).collect();
+    }
+    let each = |name: String| {
+        let total = |count: &str| {
+            anyhow::Ok(lab.run(image, "--threads 32", &[&name, count])?.0.instructions)
+        };
+        let instructions: u64 = total("32")? - total("16")?;
+        Ok((name, instructions as f64 / 16.0))
     };
-    let count: u32 = if lab.is_emulator() { 16 } else { 10_000 };
-    let each =
-        |name: &str| anyhow::Ok((total(name, 2 * count)? - total(name, count)?) / f64::from(count));
-    Ok(each(name)? - each(empty_loop(name))?)
+    names().chain(["none".to_owned(), "nonef".to_owned()]).map(each).collect()
 }
 
 /// The instructions of each kernel for sm_90, without those of the functions that it calls.
@@ -84,8 +97,9 @@ pub(super) fn run(lab: &Lab) -> Result<()> {
     );
     let code = [machine_code(lab, IMAGES[0])?, machine_code(lab, IMAGES[1])?];
     let mut ratios: Vec<(String, f64)> = Vec::new();
-    for name in FUNCTIONS.split(' ').flat_map(|name| [format!("{name}f"), name.to_owned()]) {
-        let (ours, theirs) = (cost(lab, IMAGES[0], &name)?, cost(lab, IMAGES[1], &name)?);
+    let loops = [loops(lab, IMAGES[0])?, loops(lab, IMAGES[1])?];
+    for name in names() {
+        let [ours, theirs] = loops.each_ref().map(|costs| costs[&name] - costs[empty_loop(&name)]);
         let [our_code, their_code] = code.each_ref().map(|counts| match counts.get(&name) {
             Some(count) => (count - counts[empty_loop(&name)]).to_string(),
             None => String::new(),

@@ -20,6 +20,7 @@ pub(crate) mod hooks;
 pub(crate) mod hostcall;
 pub(crate) mod inlining;
 pub mod linkage;
+pub(crate) mod masks;
 pub(crate) mod maths;
 pub(crate) mod names;
 pub(crate) mod odd_locals;

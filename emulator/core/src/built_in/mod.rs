@@ -7,7 +7,7 @@ mod printf;
 pub use heap::Heap;
 pub use printf::{Arguments, format};
 
-use crate::syntax::Module;
+use crate::syntax::{Function, Module};
 
 pub const UNIT: &str = include_str!("unit.ptx");
 const NAMES: [&str; 4] = ["vprintf", "__assertfail", "malloc", "free"];
@@ -29,6 +29,7 @@ pub struct State {
 
 /// Whether one of `units` only declares one of the functions.
 pub fn are_needed(units: &[Module]) -> bool {
-    let mut functions = units.iter().flat_map(|unit| &unit.functions);
+    let mut functions =
+        units.iter().flat_map(|unit| &unit.functions).flat_map(Function::with_declarations);
     functions.any(|it| it.external && it.body.is_none() && NAMES.contains(&it.name))
 }

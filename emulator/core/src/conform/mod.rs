@@ -194,6 +194,7 @@ impl<'m, 'a> Checker<'m, 'a> {
             }
             match statement {
                 Statement::Variable(variable) => self.local(variable)?,
+                Statement::Declaration(declared) => self.function(declared)?,
                 Statement::Label { name, .. }
                 | Statement::Prototype { name, .. }
                 | Statement::Targets { name, .. } => {

@@ -242,7 +242,9 @@ impl<'a> Decoder<'a, '_> {
                 }
                 Statement::Scope(inner) => self.scope(inner)?,
                 Statement::Instruction(instruction) => self.instruction(instruction)?,
-                Statement::Prototype { .. } | Statement::Targets { .. } => {}
+                Statement::Prototype { .. }
+                | Statement::Targets { .. }
+                | Statement::Declaration(_) => {}
             }
             if self.program.code.len() > MOST_INSTRUCTIONS {
                 return Err(Cause::TooLarge(format!("over {MOST_INSTRUCTIONS} operations")));

@@ -90,7 +90,7 @@ impl<'a> Symbols<'a> {
         program: &mut Program,
         weak: &mut Vec<(&'a str, Symbol)>,
     ) -> Result<(), LoadError> {
-        for function in &module.functions {
+        for function in module.functions.iter().flat_map(|function| function.with_declarations()) {
             let mut symbol = Symbol::External;
             if function.body.is_some() {
                 symbol = Symbol::Function(program.functions.len());

@@ -123,6 +123,24 @@ impl<'a> Cursor<'a> {
         Ok(path)
     }
 
+    /// What follows `.extern` in a function's body.
+    pub(super) fn inner_declaration(&mut self) -> Parsed<Function<'a>> {
+        let line: u32 = self.line;
+        self.expect(".func")?;
+        let (name, signature) = self.signature()?;
+        self.expect(";")?;
+        Ok(Function {
+            line,
+            name,
+            is_kernel: false,
+            external: true,
+            is_exported: true,
+            signature,
+            bounds: LaunchBounds::default(),
+            body: None,
+        })
+    }
+
     fn function(&mut self, external: bool) -> Parsed<Function<'a>> {
         let line = self.line;
         let is_kernel = self.advance()? == ".entry";

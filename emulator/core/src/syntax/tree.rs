@@ -109,6 +109,24 @@ pub struct Function<'a> {
     pub body: Option<Vec<Statement<'a>>>,
 }
 
+impl<'a> Function<'a> {
+    /// The function itself, and those that its body declares.
+    pub fn with_declarations(&self) -> Vec<&Self> {
+        let (mut found, mut scopes): (Vec<&Self>, Vec<&[Statement<'a>]>) =
+            (vec![self], self.body.as_deref().into_iter().collect());
+        while let Some(scope) = scopes.pop() {
+            for statement in scope {
+                match statement {
+                    Statement::Declaration(function) => found.push(function),
+                    Statement::Scope(inner) => scopes.push(inner),
+                    _ => {}
+                }
+            }
+        }
+        found
+    }
+}
+
 /// What `.maxntid` and `.reqntid` demand of a launch.
 #[derive(Clone, Copy, Default)]
 pub struct LaunchBounds {
@@ -118,6 +136,8 @@ pub struct LaunchBounds {
 
 pub enum Statement<'a> {
     Variable(Box<Variable<'a>>),
+    /// Of a function that is `.extern`.
+    Declaration(Box<Function<'a>>),
     Label {
         line: u32,
         name: &'a str,

@@ -29,7 +29,13 @@ pub(super) async fn call(request: &mut Request<'_>, opcode: Opcode) -> Result<()
             calls.iter().zip(outcomes).map(|(call, outcome)| Answer::written(call, outcome?)),
         );
     } else {
-        for (call, input) in calls.iter().zip(&inputs) {
+        answers.extend(
+            super::pieces::transfer_together(shared, opcode, &calls, &inputs)
+                .await
+                .into_iter()
+                .map(Ok),
+        );
+        for (call, input) in calls.iter().zip(&inputs).skip(answers.len()) {
             answers.push(match opcode.custom_number() {
                 Some(number) => super::custom::run(shared, number, input, call.output.length())?,
                 None => system_calls::run(shared, opcode, call, input).await,

@@ -7,6 +7,7 @@ mod extension;
 mod files;
 mod machine;
 mod names;
+mod pieces;
 mod printf;
 mod process;
 mod protocol_tests;

@@ -311,6 +311,27 @@ fn an_atomic_byte_may_end_its_variable_and_a_plain_word_may_not() {
 }
 
 #[test]
+fn parts_of_a_warp_that_use_one_activemask_at_once() {
+    let own_bit = "mov.u32 %own, %lanemask_eq; or.b32 %mask, %active, %own;";
+    for (expected, mask) in
+        [("use one `activemask` at once", "mov.b32 %mask, %active;"), ("", own_bit)]
+    {
+        let function = format!(
+            ".func wait() {{ .reg .b32 %active, %own, %mask, %votes, %rounds; .reg .pred %more;
+            activemask.b32 %active; {mask} mov.u32 %rounds, 0;
+            AGAIN: add.u32 %rounds, %rounds, 1; setp.lt.u32 %more, %rounds, 9; @!%more bra DONE;
+            nanosleep.u32 100; vote.sync.ballot.b32 %votes, %more, %mask; bra AGAIN; DONE: ret; }}"
+        );
+        let ptx = common::kernel(
+            &function,
+            "setp.lt.u32 %p0, %t, 3; @%p0 bra FEW; call wait; ret; FEW: call wait;",
+        );
+        let outcome = launch_on(&mut checked(Schedule::Random), &ptx, Shape::linear(1, 256), &[0]);
+        assert_report(outcome.err().map(|fault| fault.to_string()), expected, &ptx);
+    }
+}
+
+#[test]
 fn an_aligned_barrier_on_both_sides_of_a_branch() {
     for (expected, barrier) in [("aligned barrier", "bar.sync"), ("", "barrier.sync")] {
         let body =

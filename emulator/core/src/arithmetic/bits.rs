@@ -65,21 +65,26 @@ fn low_bits(count: u32) -> u64 {
     !u64::MAX.unbounded_shl(count)
 }
 
+/// A field's position or length. PTX counts only its low byte, but a card's code for 64 bits counts all.
+fn field_number(ty: Type, register: u64) -> u32 {
+    if ty.bits() == 64 { register as u32 } else { register as u32 & 0xff }
+}
+
 /// `bfe`: `c` bits of `a`, from bit `b` on.
 pub fn extract_field(ty: Type) -> Operation {
     scalar(move |a, b, c| {
-        let (start, length) = (b as u32 & 0xff, c as u32 & 0xff);
+        let (start, length) = (field_number(ty, b), field_number(ty, c));
         let field = ty.value(a).unbounded_shr(start) as u64;
         let negative = ty.is_signed() && length > 0 && field >> (length.min(64) - 1) & 1 != 0;
         if negative { field | !low_bits(length) } else { field & low_bits(length) }
     })
 }
 
-/// `bfi`: `b` with `a` put in. Byte 0 of `c` is the position and byte 1 the length.
-pub fn insert_field() -> Operation {
-    scalar(|a, b, c| {
-        let start = c as u32 & 0xff;
-        let field = low_bits(c as u32 >> 8 & 0xff).unbounded_shl(start);
+/// `bfi`: `b` with `a` put in. The low half of `c` is the position and the high half the length.
+pub fn insert_field(ty: Type) -> Operation {
+    scalar(move |a, b, c| {
+        let start = field_number(ty, c);
+        let field = low_bits(field_number(ty, c >> 32)).unbounded_shl(start);
         b & !field | a.unbounded_shl(start) & field
     })
 }

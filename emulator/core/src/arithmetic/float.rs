@@ -36,11 +36,22 @@ impl Mode {
             0
         } else if self.saturate && value > 1.0 {
             soft::narrow(ty, 1.0, self.round)
-        } else if value.is_nan() && ty != Type::F64 {
-            soft::sign_bit(ty) - 1
+        } else if value.is_nan() {
+            if ty == Type::F64 { bits | QUIET } else { soft::sign_bit(ty) - 1 }
         } else {
             self.input(ty, bits)
         }
+    }
+
+    /// The same for `bits` that were rounded from an `exact` value. `.ftz` also flushes a `.f32` that
+    /// is normal only because subnormal numbers have fewer digits.
+    pub(super) fn rounded_result(self, ty: Type, bits: u64, exact: impl FnOnce() -> f64) -> u64 {
+        let size = |bits: u64| f32::read(bits).abs();
+        let is_tiny: bool = self.flush
+            && ty == Type::F32
+            && size(bits) == f32::MIN_POSITIVE
+            && size(soft::narrow(ty, 2.0 * exact(), self.round)) < 2.0 * f32::MIN_POSITIVE;
+        self.result(ty, if is_tiny { bits & soft::sign_bit(ty) } else { bits })
     }
 }
 
@@ -74,29 +85,60 @@ impl Native for f64 {
     }
 }
 
+/// The bit that makes a `.f64` NaN quiet.
+const QUIET: u64 = 1 << 51;
+
+/// Which NaN a `.f64` operation gives: the first among these operands, or else one of its own.
+#[inline(always)]
+fn passed_on(basic: Basic, [a, b, c]: [u64; 3]) -> u64 {
+    let or = |first: u64, other: u64| if f64::read(first).is_nan() { first | QUIET } else { other };
+    let own: u64 = (-f64::INFINITY).to_bits() | QUIET;
+    match basic {
+        Basic::Add | Basic::Subtract | Basic::Multiply => or(b, or(a, own)),
+        Basic::MultiplyAdd => or(b, or(c, or(a, own))),
+        Basic::Divide => or(a, or(b, own)),
+        Basic::SquareRoot => or(a, own),
+    }
+}
+
 macro_rules! native {
-    ($float:ty, $basic:expr) => {{
-        let read = <$float>::read;
-        match $basic {
-            Basic::Add => binary(move |a, b| (read(a) + read(b)).register()),
-            Basic::Subtract => binary(move |a, b| (read(a) - read(b)).register()),
-            Basic::Multiply => binary(move |a, b| (read(a) * read(b)).register()),
-            Basic::MultiplyAdd => {
-                ternary(move |a, b, c| read(a).mul_add(read(b), read(c)).register())
-            }
-            Basic::Divide => binary(move |a, b| (read(a) / read(b)).register()),
-            Basic::SquareRoot => unary(move |a| read(a).sqrt().register()),
-        }
-    }};
+    ($float:ty, $basic:expr) => {
+        native!($float, $basic, a b c; Add a + b, Subtract a - b, Multiply a * b,
+            MultiplyAdd a.mul_add(b, c), Divide a / b, SquareRoot a.sqrt())
+    };
+    ($float:ty, $basic:expr, $a:ident $b:ident $c:ident; $($name:ident $result:expr),*) => {
+        match $basic {$(
+            Basic::$name => ternary(|a, b, c| {
+                #[allow(unused_variables, reason = "not every operation has three operands")]
+                let [$a, $b, $c] = [a, b, c].map(<$float>::read);
+                let result: $float = $result;
+                if size_of::<$float>() == 8 && result.is_nan() {
+                    std::hint::cold_path();
+                    return passed_on(Basic::$name, [a, b, c]);
+                }
+                result.register()
+            }),
+        )*}
+    };
 }
 
 pub fn basic(basic: Basic, ty: Type, mode: Mode) -> Operation {
+    // `rcp` takes `.ftz` for `.f64`, and ignores it.
+    let mode = Mode { flush: mode.flush && ty != Type::F64, ..mode };
     match ty {
         Type::F32 if mode == Mode::PLAIN => native!(f32, basic),
         Type::F64 if mode == Mode::PLAIN => native!(f64, basic),
         _ => scalar(move |a, b, c| {
             let inputs = [a, b, c].map(|bits| mode.input(ty, bits));
-            mode.result(ty, soft::apply(basic, ty, inputs, mode.round))
+            let result: u64 = soft::apply(basic, ty, inputs, mode.round);
+            if ty == Type::F64 && f64::read(result).is_nan() {
+                return passed_on(basic, inputs);
+            }
+            let exact = || {
+                let wide = inputs.map(|bits| soft::widen(ty, bits).to_bits());
+                f64::read(soft::apply(basic, Type::F64, wide, mode.round))
+            };
+            mode.rounded_result(ty, result, exact)
         }),
     }
 }
@@ -111,7 +153,7 @@ pub fn set_sign(ty: Type, mode: Mode, absolute: bool) -> Operation {
     let (kept, flipped) = if absolute { (!sign, 0) } else { (u64::MAX, sign) };
     let nan_bits = if ty == Type::F64 { u64::MAX } else { 0 };
     let apply = move |a: u64| match a & (sign - 1) > infinity {
-        true => a & nan_bits | (sign - 1) & !nan_bits,
+        true => (a | QUIET) & nan_bits | (sign - 1) & !nan_bits,
         false => a & kept ^ flipped,
     };
     if mode.flush { scalar(move |a, _, _| apply(mode.input(ty, a))) } else { unary(apply) }

@@ -97,13 +97,13 @@ pub fn multiply_24(ty: Type, part: Part) -> Operation {
     scalar(move |a, b, _| ((narrow.value(a) * narrow.value(b)) >> shift) as u64)
 }
 
-/// PTX leaves division by zero unspecified. Here it gives all ones, and the dividend as remainder.
+/// PTX leaves division by zero unspecified. An H100 gives all ones, also as the remainder.
 pub fn divide(ty: Type, remainder: bool) -> Operation {
     let (width, signed) = (Width::of(ty), ty.is_signed());
     scalar(move |a, b, _| {
         let (a, b) = (width.extend(a), width.extend(b));
         let quotient = match b {
-            0 => u64::MAX,
+            0 => return u64::MAX,
             _ if signed => (a as i64).wrapping_div(b as i64) as u64,
             _ => a / b,
         };

@@ -9,6 +9,7 @@ mod handovers;
 mod heap;
 mod history;
 mod host;
+mod masks;
 mod order;
 mod site;
 mod sparse;
@@ -19,6 +20,7 @@ pub use handovers::{Handover, Handovers};
 pub use heap::Heap;
 pub use history::{History, Race, Stamp};
 pub use host::{HostModel, HostRace};
+pub use masks::MaskUses;
 pub use order::{Releases, WarpOrder};
 pub use site::{Event, Locate, Site, Sites};
 pub use sparse::ByteMap;
@@ -63,6 +65,7 @@ pub struct BlockCheck {
 pub struct WarpCheck {
     pub shadow: Shadow,
     pub order: WarpOrder,
+    pub masks: MaskUses,
 }
 
 /// What threads have done to one state space.

@@ -38,9 +38,9 @@ struct Checker<'m, 'a> {
     scopes: Scopes<'a>,
     /// The last declaration of each name of the module's.
     earlier: HashMap<&'a str, Item<'m, 'a>>,
-    /// Of the last function or prototype, and the last local array, of each name.
+    /// Of the last function or prototype, and the last `.param` variable, of each name.
     signatures: HashMap<&'a str, &'m Signature<'a>>,
-    alignments: HashMap<&'a str, u64>,
+    parameters: HashMap<&'a str, &'m Variable<'a>>,
     opcodes: HashMap<&'m str, Option<(Shape, Vec<&'static Form>)>>,
 }
 
@@ -176,10 +176,12 @@ impl<'m, 'a> Checker<'m, 'a> {
         Ok(())
     }
 
-    fn local(&mut self, variable: &Variable<'a>) -> Checked {
+    fn local(&mut self, variable: &'m Variable<'a>) -> Checked {
         self.initialiser(variable)?;
-        if variable.is_array {
-            self.alignments.insert(variable.name, variable.alignment);
+        if variable.space == Space::Param {
+            self.parameters.insert(variable.name, variable);
+        } else {
+            self.parameters.remove(variable.name);
         }
         match self.scopes.declare(variable) {
             true => Ok(()),
@@ -222,7 +224,7 @@ impl<'m, 'a> Checker<'m, 'a> {
         Ok(())
     }
 
-    /// An array that is passed must be aligned as its parameter is.
+    /// A variable that is passed must have its parameter's size, and an array its alignment too.
     fn call(&self, operands: &[Operand]) -> Result<(), String> {
         let signature = |operand: &Operand| match *operand {
             Operand::Name(name, _) => self.signatures.get(name),
@@ -237,11 +239,12 @@ impl<'m, 'a> Checker<'m, 'a> {
             return Ok(());
         };
         for (argument, wanted) in arguments.iter().zip(&signature.parameters) {
-            if let Operand::Name(name, _) = *argument
-                && wanted.is_array
-                && self.alignments.get(name).is_some_and(|&given| given != wanted.alignment)
-            {
+            let Operand::Name(name, _) = *argument else { continue };
+            let Some(given) = self.parameters.get(name) else { continue };
+            if wanted.is_array && given.is_array && given.alignment != wanted.alignment {
                 return Err(format!("`{name}` is not aligned as the parameter is"));
+            } else if !wanted.is_array && !given.is_array && given.size != wanted.size {
+                return Err(format!("`{name}` has not the size of the parameter"));
             }
         }
         Ok(())

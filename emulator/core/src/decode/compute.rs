@@ -197,8 +197,8 @@ impl<'a> Decoder<'a, '_> {
                 self.compute(result, int::compare(ty, equal), &inputs);
             }
             ("bfi", _) => {
-                let field = self.temporary(bits::insert(8, 8), &inputs[2..])?;
-                self.compute(result, bits::insert_field(), &[a, b, field]);
+                let field = self.temporary(bits::insert(32, 32), &inputs[2..])?;
+                self.compute(result, bits::insert_field(ty), &[a, b, field]);
             }
             _ => self.compute(result, bits::look_up(integer(&operands[4])?), &inputs),
         }

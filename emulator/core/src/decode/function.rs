@@ -6,7 +6,7 @@ use super::effort::Effort;
 use super::modifiers::Modifiers;
 use super::registers;
 use super::symbols::{self, Symbol, Symbols};
-use super::{Decoded, flow, loops, malformed, updates, vectors};
+use super::{Decoded, flow, loops, malformed, masks, updates, vectors};
 use crate::conform;
 use crate::memory::{Memory, layout};
 use crate::program::{
@@ -118,6 +118,9 @@ pub fn decode<'a>(
     loops::excuse_first_guesses(code);
     if program.is_checked {
         updates::mark(code);
+    }
+    if program.is_checked && !function.is_kernel {
+        masks::mark(code, entry);
     }
     let graph = flow::Graph::new(code, entry);
     (graph.mark_rejoins(code, effort))

@@ -8,6 +8,7 @@ mod flow;
 mod function;
 mod hook;
 mod loops;
+mod masks;
 mod modifiers;
 mod operands;
 mod real;

@@ -14,7 +14,8 @@ impl<'a> Decoder<'a, '_> {
     pub fn real(&mut self, modifiers: &mut Modifiers, operands: &[Operand<'a>]) -> Decoded {
         let (whole, mode) = (modifiers.ty()?, modifiers.mode());
         let ty = whole.element();
-        if !ty.is_float() {
+        // `ptxas` takes other roundings of `.bf16`, which PTX does not define and a card gets wrong.
+        if !ty.is_float() || ty == Type::BF16 && mode.round != Mode::PLAIN.round {
             return Err(modifiers.unsupported());
         }
         let approximates = modifiers.take("approx") || modifiers.take("full");

@@ -53,7 +53,13 @@ impl<'a> Decoder<'a, '_> {
         }
         let members = self.source(&operands[count + 1], Type::B32)?;
         let results = self.result_pair(&operands[0])?;
-        self.emit(Op::Collective(Box::new(Collective { exchange, members, sources, results })));
+        self.emit(Op::Collective(Box::new(Collective {
+            exchange,
+            members,
+            mask_from: None,
+            sources,
+            results,
+        })));
         Ok(())
     }
 
@@ -64,7 +70,13 @@ impl<'a> Decoder<'a, '_> {
             let members = self.source(members, Type::B32)?;
             let (sources, results) = ([Source::ZERO; 3], [Register::SINK; 2]);
             let exchange = Exchange::Nothing;
-            self.emit(Op::Collective(Box::new(Collective { exchange, members, sources, results })));
+            self.emit(Op::Collective(Box::new(Collective {
+                exchange,
+                members,
+                mask_from: None,
+                sources,
+                results,
+            })));
             return Ok(());
         }
         modifiers.take("cta");

@@ -233,6 +233,8 @@ impl<'a> Turn<'a> {
                 if let Special::Clock = special {
                     self.device.clock += CLOCK_READING_TIME;
                     self.warp.progress += 1;
+                } else if let (Special::ActiveMask, Some(check)) = (special, &mut self.warp.check) {
+                    check.masks.renew(lanes);
                 }
                 for lane in lanes {
                     let value = self.special(*special, lane);
@@ -299,6 +301,11 @@ impl<'a> Turn<'a> {
         let members = Lanes(mask_of(self.lanes.first()));
         if !members.covers(self.lanes) {
             return fail(FaultKind::LaneNotInMask(members.0), (self.lanes - members).first());
+        }
+        if let (Some(origin), Some(check)) = (collective.mask_from, &mut self.warp.check)
+            && check.masks.overlaps(origin, members)
+        {
+            return fail(FaultKind::MixedActiveMasks, self.lanes.first());
         }
         if members & self.warp.live != self.lanes {
             return Ok(Next::Stay(Stop::Collective(members)));

@@ -395,6 +395,8 @@ pub enum Special {
 pub struct Collective {
     pub exchange: Exchange,
     pub members: Source,
+    /// The `activemask` that gave it, where the checker is to watch that.
+    pub mask_from: Option<Pc>,
     pub sources: [Source; 3],
     /// A value and a predicate.
     pub results: [Register; 2],

@@ -67,6 +67,8 @@ pub enum FaultKind {
     BadBranchIndex(u32),
     /// A `.sync` operation with this mask, which leaves out the lane that executes it.
     LaneNotInMask(u32),
+    /// Two parts of a warp are in one function at once, each using its result of one `activemask`.
+    MixedActiveMasks,
     /// A barrier whose number is over 15, or whose thread count is no multiple of 32.
     BadBarrier {
         /// The number of the barrier.

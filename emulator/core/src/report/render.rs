@@ -68,6 +68,10 @@ impl FaultKind {
             FaultKind::DivergentBarrier => {
                 "move the barrier out of the branch, or use `barrier.sync`, which is not aligned"
             }
+            FaultKind::MixedActiveMasks => {
+                "NVIDIA's assembler takes its result to be uniform: join that with `%lanemask_eq` by `or`, \
+                 or build with gpu-cc, which does that"
+            }
             FaultKind::EndlessSpin => {
                 "a thread can wait only for one that is running: not for a block that has yet to \
                  start, nor in lockstep for a lane of its own warp"
@@ -125,6 +129,12 @@ impl Display for FaultKind {
             }
             FaultKind::LaneNotInMask(mask) => {
                 write!(f, "{UNDEFINED}: a lane is not in the mask {mask:#010x} that it passes")
+            }
+            FaultKind::MixedActiveMasks => {
+                write!(
+                    f,
+                    "two parts of a warp use one `activemask` at once, and a GPU may mix their exchanges"
+                )
             }
             FaultKind::BadBarrier { number, threads: None } => {
                 write!(f, "{UNDEFINED}: there is no barrier {number}")

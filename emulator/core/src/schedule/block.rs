@@ -38,7 +38,7 @@ impl<'a> Occupant<'a> for ResidentBlock {
             let check = launch.config.check.then(|| {
                 let number = (index as u32).wrapping_mul(warps).wrapping_add(warp as u32);
                 let order = WarpOrder::new(number, warps, launch.program.uses_block_scope);
-                Box::new(WarpCheck { shadow: Default::default(), order })
+                Box::new(WarpCheck { shadow: Default::default(), order, masks: Default::default() })
             });
             this.warps.push(Resident::new(Warp::new(
                 warp as u32,

@@ -23,7 +23,7 @@ impl<'a> Cursor<'a> {
                 statements.push(Statement::Source(self.source_line()?));
             } else if self.accept(".pragma")? {
                 self.skip_through(";")?;
-            } else if self.accept(".extern")? {
+            } else if matches!(self.text, ".extern" | ".func") {
                 statements.push(Statement::Declaration(Box::new(self.inner_declaration()?)));
             } else if self.token == Token::Directive {
                 let variables = self.variables(false)?.into_iter();

@@ -123,9 +123,9 @@ impl<'a> Cursor<'a> {
         Ok(path)
     }
 
-    /// What follows `.extern` in a function's body.
+    /// That of a function, in another's body.
     pub(super) fn inner_declaration(&mut self) -> Parsed<Function<'a>> {
-        let line: u32 = self.line;
+        let (line, external) = (self.line, self.accept(".extern")?);
         self.expect(".func")?;
         let (name, signature) = self.signature()?;
         self.expect(";")?;
@@ -133,8 +133,8 @@ impl<'a> Cursor<'a> {
             line,
             name,
             is_kernel: false,
-            external: true,
-            is_exported: true,
+            external,
+            is_exported: external,
             signature,
             bounds: LaunchBounds::default(),
             body: None,

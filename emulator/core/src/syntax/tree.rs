@@ -136,7 +136,7 @@ pub struct LaunchBounds {
 
 pub enum Statement<'a> {
     Variable(Box<Variable<'a>>),
-    /// Of a function that is `.extern`.
+    /// Of a function.
     Declaration(Box<Function<'a>>),
     Label {
         line: u32,

@@ -129,3 +129,13 @@ fn results_follow_the_definitions() {
         assert_eq!(format!("{:#x}", results.unwrap()[0]), format!("{expected:#x}"), "{code}");
     }
 }
+
+#[test]
+fn a_rounding_that_ptx_does_not_define_is_not_made_up() {
+    let ptx = kernel("", "fma.rz.bf16 %h0, %h1, %h2, %h3;");
+    let error = ptx_emulator::Machine::new(Config::default()).load(&ptx).unwrap_err();
+    assert!(
+        error.to_string().contains("does not support the instruction `fma.rz.bf16`"),
+        "{error}"
+    );
+}

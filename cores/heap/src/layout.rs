@@ -13,6 +13,8 @@ const SPAN_SHIFTS: (u32, u32) = (11, 16);
 /// A heap aims for 2 to this power spans at least, and has one shard of hints for that many.
 const SHARD_SHIFT: u32 = 7;
 const MAX_SHARDS: u32 = 64;
+/// About as many as a GPU runs at once.
+const MOST_WARPS: u32 = 8192;
 /// Keeps page numbers, and sums of a few, within 32 bits.
 const MAX_BYTES: usize = 1 << 40;
 
@@ -25,6 +27,8 @@ pub struct Heap {
     pub(crate) span_shift: u8,
     /// Sets this warp's searches apart from those of others.
     warp: u16,
+    /// The logarithm of how many warps may be allocating at once.
+    pub(crate) crowd: u8,
 }
 
 /// The first words are the index's roots and this hint. Sections follow.
@@ -49,7 +53,13 @@ impl Heap {
         let end = Self::record((size >> span_shift) as u32) as usize * size_of::<u64>();
         let start = end + (base.addr().wrapping_add(end).wrapping_neg() & ((1 << span_shift) - 1));
         let spans = (size.saturating_sub(start) >> span_shift) as u32;
-        Self { data: base.wrapping_add(start), spans, span_shift: span_shift as u8, warp: 0 }
+        Self {
+            data: base.wrapping_add(start),
+            spans,
+            span_shift: span_shift as u8,
+            warp: 0,
+            crowd: 0,
+        }
     }
 
     /// The handle for the warp `number`. Warps with different numbers start in different places,
@@ -57,6 +67,13 @@ impl Heap {
     #[inline]
     pub fn for_warp(self, number: u32) -> Self {
         Self { warp: number as u16, ..self }
+    }
+
+    /// The handle for a warp that is one of so many `warps`. The more there are, the further apart
+    /// they go after a collision. Any number is correct.
+    #[inline]
+    pub fn among(self, warps: u32) -> Self {
+        Self { crowd: (warps.min(MOST_WARPS) | 1).ilog2() as u8, ..self }
     }
 
     /// The size of the largest block: the region less the bookkeeping.
@@ -127,6 +144,14 @@ impl Heap {
     pub(crate) fn sidestep(self, losses: u32) -> u32 {
         let hash = (u32::from(self.warp) ^ losses << 24).wrapping_mul(0x9E37_79B9);
         ((hash ^ hash >> 15).wrapping_mul(0x85EB_CA6B) >> 16) >> 16_u32.saturating_sub(losses)
+    }
+
+    /// The logarithm of a number of spans that gives every warp `wanted` chunks of `class` with room
+    /// to spare. They are at most half of the heap.
+    #[inline]
+    pub(crate) fn demand(self, class: Class, wanted: u32) -> u32 {
+        let bytes: u32 = u32::from(self.crowd) + (wanted * class.size() | 1).ilog2() + 2;
+        bytes.saturating_sub(self.span_shift.into()).min((self.spans / 2 | 1).ilog2())
     }
 
     /// The section whose hints this warp uses.

@@ -151,7 +151,12 @@ impl Heap {
                 let scraps = adopts && grant.ticket() != 0 && 2 * grant.count() < wanted;
                 return (span, grant.with(Grant::SCRAPS, scraps));
             }
-            losses += u32::from(grant.has(Grant::CROWDED));
+            // A span that the index calls empty has probably just gone to another warp. All that
+            // have lost it then spread out at once, over as many spans as they will need.
+            let is_late = set == Set::EMPTY && position != first_hint && losses < self.crowd.into();
+            if is_late || grant.has(Grant::CROWDED) {
+                losses = self.demand(class, wanted).max(losses + 1);
+            }
             let stays_ahead = losses != 0 || head_start != 0;
             position = if stays_ahead { position + self.sidestep(losses) } else { 0 };
             (set, hinted) = (Set::open(class), false);
@@ -198,7 +203,7 @@ impl Heap {
 
     /// Gives back the reservations of `count` chunks, whose bits are clear. Returns whether the
     /// index needs to hear of the span: it is empty now, or was full.
-    #[inline]
+    #[inline(always)]
     #[must_use]
     pub(crate) fn unreserve(self, span: u32, count: u32) -> bool {
         // ORDERING: pairs with the acquires in `reserve_in` and `seize`, for the cleared bits

@@ -88,7 +88,7 @@ fn only_the_lanes_at_fault_hear_of_a_misuse() {
 
 /// Allocates, and frees what any warp allocated, as one lane.
 fn churn<W: Warp>(region: &Region, pool: &Mutex<Vec<Filled>>, lane: W, warp: u32, rounds: u32) {
-    let heap = region.heap().for_warp(warp);
+    let heap = region.heap().among(8).for_warp(warp);
     let group = Group::active(lane);
     let mut together = fastrand::Rng::with_seed(warp.into());
     let mut alone = fastrand::Rng::with_seed(u64::from(warp << 8 | lane.lane()));

@@ -55,13 +55,15 @@ impl Gate {
 
     /// Runs `work` on the first thread to arrive, and again if a handler brings that one back.
     fn pass(&self, work: impl FnOnce() -> Told) -> Told {
-        let [told] = arch::active_lanes().elect(|| {
+        let group = arch::active_lanes();
+        let told: bool = group.leads() && {
             let me = arch::thread_in_grid() + 1;
             // ORDERING: it picks a thread and guards no data.
             let owner = self.0.compare_exchange(0, me, Relaxed, Relaxed).err().unwrap_or(me);
-            [u32::from(owner == me && work().0)]
-        });
-        Told(told != 0)
+            owner == me && work().0
+        };
+        group.sync();
+        Told(group.any(told))
     }
 }
 

@@ -97,5 +97,9 @@ pub(crate) fn heap(pool: Pool) -> Heap {
     // Odd factors, so that neighbouring warps and blocks differ in their low bits.
     let [x, y, z] = arch::block_id();
     let block = x.wrapping_add(y.wrapping_mul(251)).wrapping_add(z.wrapping_mul(4093));
-    heap.for_warp(block.wrapping_mul(33).wrapping_add(arch::thread_in_block() / ThisWarp.width()))
+    let count = |[x, y, z]: [u32; 3]| x.wrapping_mul(y).wrapping_mul(z);
+    let warps: u32 =
+        count(arch::grid_size()).wrapping_mul(count(arch::block_size()).div_ceil(ThisWarp.width()));
+    heap.among(warps)
+        .for_warp(block.wrapping_mul(33).wrapping_add(arch::thread_in_block() / ThisWarp.width()))
 }

@@ -56,6 +56,7 @@ impl Share<'_> {
     }
 
     /// Copies the lane's first units into `units`.
+    #[inline]
     pub fn read(&self, units: &mut [[u8; 16]]) {
         for (unit, place) in units.iter_mut().zip(self.places()) {
             // SAFETY: the place is in the window and this lane's, and the port is ours.
@@ -129,6 +130,7 @@ fn full_units(extent: Extent) -> Range<usize> {
 }
 
 /// Where the data starts within unit `index`, and the bytes of the extent that the unit holds.
+#[inline]
 fn piece(extent: Extent, index: usize) -> (usize, Range<usize>) {
     let skew = extent.skew();
     let end = (16 * (index + 1) - skew).min(extent.length());
@@ -148,6 +150,7 @@ impl Extent {
     }
 
     /// Unit `index` of this extent, from a copy of its bytes at any address.
+    #[inline]
     pub fn gather(self, bytes: &[u8], index: usize) -> Unit {
         let (skew, range) = piece(self, index);
         let bytes = bytes.get(range).unwrap_or_default();

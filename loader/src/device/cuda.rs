@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::ffi::{CString, c_int, c_void};
 use std::ops::Range;
-use std::ptr;
+use std::time::{Duration, Instant};
+use std::{ptr, thread};
 
 use anyhow::{Context, Result, ensure};
 use cudarc::driver::result::{self as cu, DriverError};
@@ -27,6 +28,8 @@ use crate::image::Image;
 use crate::options::Options;
 use crate::shape::{Shape, count};
 
+/// How long to wait for other processes to leave room for a stack that the card can well hold.
+const PATIENCE: Duration = Duration::from_secs(60);
 const NOT_LOADED: &str = "no image is loaded";
 
 pub(super) fn has_driver() -> bool {
@@ -176,6 +179,7 @@ impl Cuda {
             * self.property(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR)?;
         let (wanted, mut refused): (u64, u64) =
             (stack::size(self, options, frame, u64::MAX)?, u64::MAX);
+        let (all, start): (u64, Instant) = (cu::mem_get_info()?.1 as u64, Instant::now());
         loop {
             let stack: u64 =
                 stack::size(self, options, frame, self.free_memory()? / resident.max(1))?;
@@ -183,6 +187,9 @@ impl Cuda {
             match self.loaded.as_mut().context(NOT_LOADED)?.raise_stack_limit(stack) {
                 // Another process may have taken the memory since it was counted.
                 Err(_) if stack < refused => refused = stack,
+                Err(_) if stack * resident < all / 2 && start.elapsed() < PATIENCE => {
+                    thread::sleep(Duration::from_millis(50))
+                }
                 outcome => return outcome.context("lower --stack-size"),
             }
         }

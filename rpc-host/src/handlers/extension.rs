@@ -30,10 +30,7 @@ pub(super) async fn call(request: &mut Request<'_>, opcode: Opcode) -> Result<()
         );
     } else {
         answers.extend(
-            super::pieces::transfer_together(shared, opcode, &calls, &inputs)
-                .await
-                .into_iter()
-                .map(Ok),
+            super::pieces::transfer_together(shared, opcode, &calls, &inputs).into_iter().map(Ok),
         );
         for (call, input) in calls.iter().zip(&inputs).skip(answers.len()) {
             answers.push(match opcode.custom_number() {

@@ -1,15 +1,17 @@
 //! Lanes that read or write neighbouring pieces of one file share a system call.
 
-use rpc_proto::Opcode;
-use rpc_proto::extension::{Call, Extent, NO_OFFSET};
-use rpc_proto::message::MAX_TRANSFER;
+use std::io::{IoSlice, IoSliceMut};
 
-use super::system_calls::{self, Answer};
+use rpc_proto::Opcode;
+use rpc_proto::extension::{Call, NO_OFFSET};
+use rpc_proto::message::Stream;
+
+use super::system_calls::Answer;
 use crate::server::Shared;
 
 /// The answers of as many of the first lanes as one call has served in full. The others are to make
 /// calls of their own, which tell them of the file's end or of an error.
-pub(super) async fn transfer_together(
+pub(super) fn transfer_together(
     shared: &Shared,
     opcode: Opcode,
     calls: &[Call],
@@ -22,29 +24,29 @@ pub(super) async fn transfer_together(
         let end: Option<u64> = offset.checked_add(length(before) as u64);
         offset != NO_OFFSET && after.arguments[0] == stream && Some(after.arguments[1]) == end
     };
-    let total: usize = calls.iter().map(length).sum();
     let is_transfer: bool = is_write || opcode == Opcode::SYS_READ;
-    if !is_transfer
-        || calls.len() < 2
-        || total > MAX_TRANSFER
-        || !calls.array_windows().all(follows)
-    {
+    if !is_transfer || calls.len() < 2 || !calls.array_windows().all(follows) {
         return Vec::new();
     }
-    let whole = Call { output: Extent::new(0, total), ..calls[0] };
-    let Ok(Answer { result, output }) =
-        system_calls::run(shared, opcode, &whole, &inputs.concat()).await
+    let [stream, offset, _] = calls[0].arguments;
+    let Ok(file) = shared.streams.borrow_mut().get(Stream(stream)).map(|open| open.file.clone())
     else {
         return Vec::new();
     };
-    let mut start: usize = 0;
-    let piece = |length: usize| {
-        let range = start..start + length;
-        start = range.end;
-        match is_write {
-            true => (range.end as u64 <= result).then(|| Answer::number(length as u64)),
-            false => output.get(range).map(|bytes| Answer::bytes(bytes.to_vec())),
-        }
+    let room = |call: &Call| vec![0; if is_write { 0 } else { length(call) }];
+    let mut outputs: Vec<Vec<u8>> = calls.iter().map(room).collect();
+    let moved = if is_write {
+        let pieces: Vec<IoSlice> = inputs.iter().map(|input| IoSlice::new(input)).collect();
+        rustix::io::pwritev(file, &pieces, offset)
+    } else {
+        let mut pieces: Vec<IoSliceMut> =
+            outputs.iter_mut().map(|room| IoSliceMut::new(room)).collect();
+        rustix::io::preadv(file, &mut pieces, offset)
     };
-    calls.iter().map(length).map_while(piece).collect()
+    let mut left: Option<usize> = moved.ok();
+    let answer = |(call, output): (&Call, Vec<u8>)| {
+        left = left?.checked_sub(length(call));
+        left.map(|_| Answer { result: length(call) as u64, output })
+    };
+    calls.iter().zip(outputs).map_while(answer).collect()
 }

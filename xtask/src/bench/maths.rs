@@ -85,7 +85,23 @@ fn machine_code(lab: &Lab, image: &str) -> Result<HashMap<String, i64>> {
     listing.split("\n.text.call_").skip(1).map(count).collect()
 }
 
+/// The fast path starts from the hardware's approximations, so only a GPU can confirm its accuracy.
+fn errors(lab: &Lab) -> Result<()> {
+    let (step, grid) = if lab.is_emulator() {
+        ("65537", "--threads 32")
+    } else {
+        ("1", "--threads 256 --blocks 1024")
+    };
+    table(
+        &format!("Maths: ULP from the `double` function, on one argument in {step}"),
+        &["Function", "Largest"],
+    );
+    print!("{}", lab.run("maths/errors", grid, &[step])?.1);
+    Ok(())
+}
+
 pub(super) fn run(lab: &Lab) -> Result<()> {
+    errors(lab)?;
     if !lab.image(IMAGES[1]).is_file() {
         println!("\nThe maths is skipped: libdevice is missing.");
         return Ok(());

@@ -74,6 +74,9 @@ pub struct Options {
     /// Bytes for malloc; K, M or G may follow [default: 4G, or a quarter of a GPU's memory]
     #[arg(long, env = "LIBOMPTARGET_HEAP_SIZE", value_name = "SIZE", value_parser = manual::size)]
     pub heap_size: Option<u64>,
+    /// Take the default heap as plain device memory, all at once, rather than as managed memory
+    #[arg(long, env = "GPU_LOADER_RESERVE_HEAP", value_parser = clap::builder::BoolishValueParser::new())]
+    pub reserve_heap: bool,
     /// Bytes of stack for each thread [default: what the image needs, and up to 128K for recursion]
     #[arg(long, env = "LIBOMPTARGET_STACK_SIZE", value_name = "SIZE", value_parser = manual::size)]
     pub stack_size: Option<u64>,

@@ -137,18 +137,27 @@ fn reserve_heap(device: &mut dyn Device, options: &Options) -> Result<rpc_host::
     if !takes_heap && !asks_for_pieces {
         return Ok(server);
     }
-    let size: u64 = match options.heap_size {
-        Some(size) => size,
-        None => (device.free_memory()? / 4).min(LARGEST_DEFAULT_HEAP),
-    };
-    let base: u64 = device.allocate(size.max(1)).with_context(|| {
-        format!("there is no room for a heap of {size} bytes; lower --heap-size")
-    })?;
+    let HeapRegion { base, size } = heap_memory(device, options)?;
     if takes_heap {
         device.set_variable(HEAP_SYMBOL, bytemuck::bytes_of(&HeapRegion { base, size }))?;
         return Ok(server);
     }
     Ok(server.device_memory(base..base + size))
+}
+
+fn heap_memory(device: &mut dyn Device, options: &Options) -> Result<HeapRegion> {
+    if options.heap_size.is_none() && !options.reserve_heap {
+        let lazy = device.lazy_heap(LARGEST_DEFAULT_HEAP);
+        if let Some(region) = lazy.context("there is no room for a heap; set --heap-size")? {
+            return Ok(region);
+        }
+    }
+    let size: u64 = match options.heap_size {
+        Some(size) => size,
+        None => (device.free_memory()? / 4).min(LARGEST_DEFAULT_HEAP),
+    };
+    let failure = || format!("there is no room for a heap of {size} bytes; lower --heap-size");
+    Ok(HeapRegion { base: device.allocate(size.max(1)).with_context(failure)?, size })
 }
 
 /// Sets memory aside for the frames that the link has moved off the GPU's own stack. Threads that

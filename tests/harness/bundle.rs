@@ -98,7 +98,10 @@ fn pack_nvcc_example(directory: &Path) -> Result<()> {
     update(&lib.join("libgpu_rpc_host.so"), &directory.join("libgpu_rpc_host.so"))?;
     let mut nvcc = Command::new(nvcc);
     // A driver takes machine code from a later toolkit, but not its PTX.
-    nvcc.args(["-rdc=true", "-arch=all-major", "-I"]).arg(include).arg("-L").arg(lib);
+    nvcc.args(["-rdc=true", "-arch=all-major", "-Xfatbin=-compress-all", "-I"])
+        .arg(include)
+        .arg("-L")
+        .arg(lib);
     nvcc.arg(xtask::root().join("examples/nvcc/squares.cu"))
         .args(["-lc_gpu_cuda", "-lgpu_rpc_host"]);
     gpu_toolchain::process::run(nvcc.arg("-o").arg(directory.join("squares")))
@@ -122,10 +125,8 @@ fn generation_of(device: &str) -> Result<u32> {
     let Some(index) = device.strip_prefix("cuda") else { return Ok(u32::MAX) };
     let index: usize = index.strip_prefix(':').unwrap_or("0").parse()?;
     // SAFETY: it loads NVIDIA's library, whose initialisers need nothing of us.
-    ensure!(
-        unsafe { cudarc::driver::sys::is_culib_present() },
-        "NVIDIA's driver (libcuda.so) is missing"
-    );
+    let has_driver: bool = unsafe { cudarc::driver::sys::is_culib_present() };
+    ensure!(has_driver, "NVIDIA's driver (libcuda.so) is missing");
     let (major, minor) = CudaContext::new(index)?.compute_capability()?;
     Ok((10 * major + minor) as u32)
 }

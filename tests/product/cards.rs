@@ -155,3 +155,29 @@ fn a_large_cubin_is_linked_of_pieces() {
     let outcome = run(&mut on_driver(&program));
     assert_eq!(outcome.stdout, "906240 5\n", "{outcome:?}");
 }
+
+#[test]
+fn a_reserved_heap_is_a_quarter_of_what_the_stacks_leave() {
+    let program = Program::new(
+        "#include <stdlib.h>
+        int main(void) { void *volatile block = malloc(400 << 20); return !block; }",
+    );
+    let status = |reserves: &str| {
+        let mut loader = on_driver(&program);
+        loader.env("PTX_EMULATOR_MEMORY", "2048").env("LIBOMPTARGET_STACK_SIZE", "4K");
+        run(loader.env("GPU_LOADER_RESERVE_HEAP", reserves)).status
+    };
+    assert_eq!([status("0"), status("1")], [Status::Code(0), Status::Code(1)]);
+}
+
+#[test]
+fn a_fault_tells_of_a_stack_that_was_cut_short() {
+    let program = Program::new("int main(void) { return *(volatile int *)8; }");
+    for (stack, is_short) in [("2K", false), ("64K", true)] {
+        let mut loader = on_driver(&program);
+        let outcome =
+            run(loader.env("PTX_EMULATOR_MEMORY", "2048").env("LIBOMPTARGET_STACK_SIZE", stack));
+        assert_fails(&outcome, 139, "faulted on");
+        assert_eq!(outcome.stderr.contains("allowed each thread only"), is_short, "{outcome:?}");
+    }
+}

@@ -165,10 +165,12 @@ pub(crate) fn forget_effects(module: &Module, functions: &[Value]) {
     }
 }
 
-/// Erases the marks of where `alloca` is in use, which only an `alloca` may have.
+/// Whether `step` only marks where an `alloca` is in use.
+pub(crate) fn is_lifetime_mark(step: &Value) -> bool {
+    step.called_function().is_some_and(|callee| callee.name().starts_with("llvm.lifetime."))
+}
+
+/// Erases those marks, which only an `alloca` may have.
 pub(crate) fn drop_lifetime(alloca: Value) {
-    let is_mark = |user: &Value| {
-        user.called_function().is_some_and(|callee| callee.name().starts_with("llvm.lifetime."))
-    };
-    alloca.users().into_iter().filter(is_mark).for_each(Value::erase);
+    alloca.users().into_iter().filter(is_lifetime_mark).for_each(Value::erase);
 }

@@ -8,7 +8,7 @@ use rpc_proto::image::{STACK_NEED_SYMBOL, StackNeed};
 
 use crate::Program;
 use crate::calls::{Calls, Pointers};
-use crate::edit::GLOBAL;
+use crate::edit::{GLOBAL, is_lifetime_mark};
 
 /// A call saves registers and may spill some. Both grow with the function, which stands in for them.
 const LEAST_SAVED_BYTES: u64 = 64;
@@ -52,7 +52,8 @@ fn frame_bytes(layout: Layout, function: Value) -> u64 {
     };
     let locals: u64 =
         steps.iter().filter(|step| step.is(Opcode::LLVMAlloca)).map(local_bytes).sum();
-    locals + (LEAST_SAVED_BYTES + steps.len() as u64 / 4).min(MOST_SAVED_BYTES)
+    let work: u64 = steps.iter().filter(|step| !is_lifetime_mark(step)).count() as u64;
+    locals + (LEAST_SAVED_BYTES + work / 4).min(MOST_SAVED_BYTES)
 }
 
 #[cfg(test)]

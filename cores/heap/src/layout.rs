@@ -150,8 +150,8 @@ impl Heap {
     /// to spare. They are at most half of the heap.
     #[inline]
     pub(crate) fn demand(self, class: Class, wanted: u32) -> u32 {
-        let bytes: u32 = u32::from(self.crowd) + (wanted * class.size() | 1).ilog2() + 2;
-        bytes.saturating_sub(self.span_shift.into()).min((self.spans / 2 | 1).ilog2())
+        let bytes: u32 = u32::from(self.crowd) + ((wanted * class.size()) | 1).ilog2() + 2;
+        bytes.saturating_sub(self.span_shift.into()).min(((self.spans / 2) | 1).ilog2())
     }
 
     /// The section whose hints this warp uses.

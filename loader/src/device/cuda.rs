@@ -20,7 +20,7 @@ use cudarc::driver::sys::{self, CUresult};
 use ptx_emulator::Card;
 use rpc_host::cuda::Loaded;
 use rpc_host::{Module, Server, SharedMemory};
-use rpc_proto::image::HEAP_SYMBOL;
+use rpc_proto::image::{HEAP_SYMBOL, HeapRegion};
 
 use super::launch::{self, Progress};
 use super::{Device, Gpu, Halt, jit, stack};
@@ -274,6 +274,20 @@ impl Device for Cuda {
 
     fn free_memory(&self) -> Result<u64> {
         Ok(cu::mem_get_info()?.0 as u64)
+    }
+
+    fn lazy_heap(&mut self, most: u64) -> Result<Option<HeapRegion>> {
+        if self.property(CUdevice_attribute::CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS)? == 0 {
+            return Ok(None);
+        }
+        // The driver finds each page, and zeroes it, when a kernel first touches it. To touch more
+        // than is free can hang a card.
+        let (free, total) = cu::mem_get_info()?;
+        let size: usize = (total / 4).min(free).min(most as usize);
+        // SAFETY: see the type.
+        let base: u64 =
+            unsafe { cu::malloc_managed(size, sys::CUmemAttach_flags::CU_MEM_ATTACH_GLOBAL) }?;
+        Ok(Some(HeapRegion { base, size: size as u64 }))
     }
 
     fn allocate(&mut self, size: u64) -> Result<u64> {

@@ -14,6 +14,7 @@ use std::fs::File;
 
 use anyhow::{Context, Result, bail, ensure};
 use rpc_host::{Module, Server, Stop};
+use rpc_proto::image::HeapRegion;
 
 use crate::image::{Image, Kind};
 use crate::options::{Choice, Options};
@@ -39,6 +40,11 @@ pub trait Device: Module {
     fn resource_usage(&self, kernel: &str) -> Result<String>;
 
     fn free_memory(&self) -> Result<u64>;
+    /// Zeroed memory for a heap of `most` bytes or fewer that takes room only where it is used, if
+    /// the device has such.
+    fn lazy_heap(&mut self, _most: u64) -> Result<Option<HeapRegion>> {
+        Ok(None)
+    }
     /// Allocates zeroed device memory.
     fn allocate(&mut self, size: u64) -> Result<u64>;
 

@@ -130,7 +130,6 @@ fn full_units(extent: Extent) -> Range<usize> {
 }
 
 /// Where the data starts within unit `index`, and the bytes of the extent that the unit holds.
-#[inline]
 fn piece(extent: Extent, index: usize) -> (usize, Range<usize>) {
     let skew = extent.skew();
     let end = (16 * (index + 1) - skew).min(extent.length());
@@ -152,9 +151,13 @@ impl Extent {
     /// Unit `index` of this extent, from a copy of its bytes at any address.
     #[inline]
     pub fn gather(self, bytes: &[u8], index: usize) -> Unit {
+        let start: Option<usize> = (16 * index).checked_sub(self.skew());
+        if let Some(&full) = start.and_then(|start| bytes.get(start..self.length())?.first_chunk())
+        {
+            return Unit::from_le_bytes(full);
+        }
         let (skew, range) = piece(self, index);
-        let bytes = bytes.get(range).unwrap_or_default();
-        bytes.try_into().map_or_else(|_| partial_unit(skew, bytes), Unit::from_le_bytes)
+        partial_unit(skew, bytes.get(range).unwrap_or_default())
     }
 }
 

@@ -132,7 +132,7 @@ fn exceptions_cost_only_a_program_that_can_throw() {
     );
     let [(ran, with), (ran_without, without)] = with_and_without(&lab, "containers").unwrap();
     assert!(
-        ran * 100 <= ran_without * 105 && with.registers * 100 <= without.registers * 105,
+        ran * 100 <= ran_without * 105 && with.registers <= without.registers,
         "{ran} {ran_without} {with:?} {without:?}"
     );
 }

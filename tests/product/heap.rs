@@ -45,9 +45,7 @@ fn instructions_hardly_grow_with_the_load() {
         let loads = heap::instructions_by_load(&lab, size).unwrap();
         let [few, many, full, scattered] = loads;
         for call in 0..2 {
-            // Scattered holes miss the target of 2; `docs/performance.md` says by how much.
-            let within =
-                many[call].max(full[call]) <= 2.0 * few[call] && scattered[call] <= 3.0 * few[call];
+            let within = many[call].max(full[call]).max(scattered[call]) <= 2.0 * few[call];
             assert!(within, "{size} bytes: {loads:?}");
         }
     }

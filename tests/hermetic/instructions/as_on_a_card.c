@@ -3,6 +3,7 @@
 // @only-for sm_90
 // @build -O2 --cuda-feature=+ptx80
 // @run --threads 64
+// @run --threads 1
 // @protocols auto
 // @schedules converged
 // @unchecked it divides by zero

@@ -112,7 +112,9 @@ macro_rules! native {
                 #[allow(unused_variables, reason = "not every operation has three operands")]
                 let [$a, $b, $c] = [a, b, c].map(<$float>::read);
                 let result: $float = $result;
-                if size_of::<$float>() == 8 && result.is_nan() {
+                // The host gives the card's NaN for these, and may swap the operands of the others.
+                let is_as_on_host: bool = matches!(Basic::$name, Basic::Divide | Basic::SquareRoot);
+                if size_of::<$float>() == 8 && !is_as_on_host && result.is_nan() {
                     std::hint::cold_path();
                     return passed_on(Basic::$name, [a, b, c]);
                 }

@@ -53,14 +53,19 @@ impl<'a> Decoder<'a, '_> {
         }
         let members = self.source(&operands[count + 1], Type::B32)?;
         let results = self.result_pair(&operands[0])?;
-        self.emit(Op::Collective(Box::new(Collective {
-            exchange,
-            members,
-            mask_from: None,
-            sources,
-            results,
-        })));
+        self.emit_collective(exchange, members, sources, results);
         Ok(())
+    }
+
+    fn emit_collective(
+        &mut self,
+        exchange: Exchange,
+        members: Source,
+        sources: [Source; 3],
+        results: [Register; 2],
+    ) {
+        let collective = Collective { exchange, members, mask_from: None, sources, results };
+        self.emit(Op::Collective(Box::new(collective)));
     }
 
     pub fn barrier(&mut self, modifiers: &mut Modifiers, operands: &[Operand<'a>]) -> Decoded {
@@ -68,15 +73,12 @@ impl<'a> Decoder<'a, '_> {
             modifiers.one_of(&[("sync", ())])?;
             let [members] = exactly(operands)?;
             let members = self.source(members, Type::B32)?;
-            let (sources, results) = ([Source::ZERO; 3], [Register::SINK; 2]);
-            let exchange = Exchange::Nothing;
-            self.emit(Op::Collective(Box::new(Collective {
-                exchange,
+            self.emit_collective(
+                Exchange::Nothing,
                 members,
-                mask_from: None,
-                sources,
-                results,
-            })));
+                [Source::ZERO; 3],
+                [Register::SINK; 2],
+            );
             return Ok(());
         }
         modifiers.take("cta");
